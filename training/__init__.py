@@ -1,0 +1,1 @@
+"""Record, assemble and learn from the data in `data/`."""
