@@ -1,0 +1,50 @@
+"""Record `data/projects/ECOSYSTEM.toml` into `data/recordings/projects-ECOSYSTEM.jsonl`.
+
+python -m training.recorder.projects [--only PROJECT]... [--missing] [ECOSYSTEM]...
+"""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import click
+
+from training.recorder import toolbox
+from training.recorder.projects.fetch import index_debian_sources
+from training.recorder.projects.record import record_project
+from training.recorder.projects.table import read_table
+from training.recorder.trace import write_traces
+
+DATA = Path(__file__).parents[3] / "data"
+ECOSYSTEMS = sorted(path.stem for path in (DATA / "projects").glob("*.toml"))
+
+
+def record_ecosystem(ecosystem: str, only: tuple[str, ...], missing: bool) -> None:
+    needs, projects = read_table(DATA / "projects" / f"{ecosystem}.toml")
+    env = toolbox.install(f"projects-{ecosystem}", needs)
+    if any(project.registry == "debian" for project in projects):
+        index_debian_sources()
+    target = DATA / "recordings" / f"projects-{ecosystem}.jsonl"
+    traces = defaultdict(list)
+    for trace in map(json.loads, target.read_bytes().splitlines() if target.exists() else []):
+        traces[trace["project"]].append(trace)
+    for project in projects:
+        if (only and project.name not in only) or (missing and traces[project.name]):
+            continue
+        traces[project.name] = record_project(project, env)
+        # Written after each project, so that a run cut short loses little.
+        write_traces(target, [trace for listed in projects for trace in traces[listed.name]])
+        click.echo(f"{ecosystem} {project.name}: {len(traces[project.name])} runs")
+
+
+@click.command()
+@click.option("--only", multiple=True, help="Record this project again and keep the others.")
+@click.option("--missing", is_flag=True, help="Record only the projects that have no runs yet.")
+@click.argument("ecosystems", nargs=-1, type=click.Choice(ECOSYSTEMS))
+def main(only: tuple[str, ...], missing: bool, ecosystems: tuple[str, ...]) -> None:
+    for ecosystem in ecosystems or ECOSYSTEMS:
+        record_ecosystem(ecosystem, only, missing)
+
+
+if __name__ == "__main__":
+    main()
