@@ -1,0 +1,41 @@
+"""The Python interface."""
+
+from __future__ import annotations
+
+import os
+
+from verdict_run.model.classify import Model, judge_run
+from verdict_run.model.weights import Weights, read_weights
+from verdict_run.result import Result
+
+
+class Verdict:
+    """A loaded model. Thread-safe and picklable."""
+
+    def __init__(self, weights: str | os.PathLike[str] | None = None) -> None:
+        """Raises OSError or ValueError if `weights` is not a readable weights file."""
+        self.__setstate__(read_weights(weights).data)
+
+    def predict(
+        self,
+        command: str | None = None,
+        exit_code: int | None = None,
+        stdout: str | bytes | None = None,
+        stderr: str | bytes | None = None,
+    ) -> Result:
+        """Judge a finished run. Leave out whatever is not known."""
+        if not isinstance(command, str | None):
+            raise TypeError(f"command must be text, not {type(command).__name__}")
+        if not isinstance(exit_code, int | None) or isinstance(exit_code, bool):
+            raise TypeError(f"exit_code must be an integer, not {type(exit_code).__name__}")
+        if not all(isinstance(output, str | bytes | None) for output in (stdout, stderr)):
+            raise TypeError("stdout and stderr must be str or bytes")
+        return judge_run(self._model, command, exit_code, stdout, stderr)
+
+    # A pickle carries the weights themselves: a worker on another machine may lack the file.
+    def __getstate__(self) -> bytes:
+        return self._data
+
+    def __setstate__(self, data: bytes) -> None:
+        self._data = data
+        self._model = Model(Weights(data))

@@ -1,0 +1,1 @@
+"""The `vrun` and `verdict` commands."""

@@ -1,0 +1,162 @@
+"""The one table of vrun's options, from which come the parser, the help and the completions."""
+
+from __future__ import annotations
+
+from verdict_run.labels import LABEL_OF, LABELS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
+    from collections.abc import Callable, Sequence
+
+SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+LONGEST_DURATION_S = 365 * 86400
+EXIT_KEYS = (*LABELS, "retryable")
+RETRY_KEYS = ("retryable", *LABELS[1:], *(name for name in LABEL_OF if name != "completed"))
+
+
+class Settings:
+    """What the command line asked for. Each attribute's name is its option's."""
+
+    command: Sequence[str] = ()
+    json = False
+    json_file: str | None = None
+    log: str | None = None
+    quiet = False
+    chronic = False
+    passthrough = False
+    exit: Sequence[tuple[str, int]] = ()
+    min_confidence: float | None = None
+    timeout: float | None = None
+    kill_after = 5.0
+    retry = 0
+    retry_delay = 1.0
+    retry_on: Sequence[str] = ("retryable",)
+    expect: re.Pattern[str] | None = None
+    ignore: Sequence[re.Pattern[str]] = ()
+    weights: str | None = None
+    no_config = False
+
+
+def to_number(text: str, highest: float, expected: str) -> float:
+    try:
+        if 0 <= float(text) <= highest:
+            return float(text)
+    except ValueError:
+        pass
+    raise ValueError(f"expected {expected}")
+
+
+def to_duration(text: str) -> float:
+    unit = SECONDS_IN.get(text[-1:])
+    expected = "a duration such as 90, 1.5m or 2h, of at most a year"
+    if unit is None:
+        return to_number(text, LONGEST_DURATION_S, expected)
+    return unit * to_number(text[:-1], LONGEST_DURATION_S / unit, expected)
+
+
+def to_probability(text: str) -> float:
+    return to_number(text, 1, "a number from 0 to 1")
+
+
+def to_count(text: str) -> int:
+    if not text.isdecimal():
+        raise ValueError("expected a whole number, 0 or more")
+    return int(text)
+
+
+def to_exit_mapping(text: str) -> tuple[str, int]:
+    label, _, code = text.partition("=")
+    if label not in EXIT_KEYS or not code.isdecimal() or int(code) > 255:
+        raise ValueError(f"expected LABEL=CODE: one of {', '.join(EXIT_KEYS)}, and 0 to 255")
+    return label, int(code)
+
+
+def to_retry_list(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if not set(names) <= set(RETRY_KEYS):
+        raise ValueError(f"expected a comma-separated list of {', '.join(RETRY_KEYS)}")
+    return names
+
+
+def to_regex(text: str) -> re.Pattern[str]:
+    from verdict_run.policy import compile_regex
+
+    return compile_regex(text)
+
+
+class Option:
+    """A plain flag, unless it has a `metavar`. `choices` are hints for completion."""
+
+    def __init__(
+        self,
+        names: str,
+        help: str,
+        metavar: str = "",
+        convert: Callable[[str], object] = str,
+        *,
+        repeatable: bool = False,
+        choices: Sequence[str] = (),
+    ) -> None:
+        self.names = names.split()
+        self.attribute = self.names[-1].removeprefix("--").replace("-", "_")
+        self.help = help
+        self.metavar = metavar
+        self.convert = convert
+        self.repeatable = repeatable
+        self.choices = choices
+
+
+OPTIONS = (
+    Option("--json", "Print one JSON result instead of the command's output."),
+    Option("--json-file", "Stream as usual and write the JSON result to FILE.", "FILE"),
+    Option("--log", "Also write the command's whole output to FILE.", "FILE"),
+    Option("-q --quiet", "Print no summary."),
+    Option("--chronic", "Print nothing unless the verdict is not success."),
+    Option("--passthrough", "Report, but exit as the command did."),
+    Option(
+        "--exit",
+        "Change the exit status of a label, or of retryable. Repeatable.",
+        "LABEL=CODE",
+        to_exit_mapping,
+        repeatable=True,
+        choices=[f"{key}=" for key in EXIT_KEYS],
+    ),
+    Option("--min-confidence", "Overrule exit status 0 only when this sure.", "P", to_probability),
+    Option("--timeout", "End each try's process tree after D (90, 1.5m, 2h).", "D", to_duration),
+    Option("--kill-after", "Send KILL this long after TERM. Default 5s.", "D", to_duration),
+    Option("--retry", "Run again, at most N more times, if waiting may help.", "N", to_count),
+    Option("--retry-delay", "First wait, doubled for each try. Default 1s.", "D", to_duration),
+    Option(
+        "--retry-on",
+        "Retry on these labels and reasons instead.",
+        "LIST",
+        to_retry_list,
+        choices=RETRY_KEYS,
+    ),
+    Option("--expect", "Turn success into unknown unless a line matches.", "REGEX", to_regex),
+    Option(
+        "--ignore",
+        "Hide matching lines from the classifier. Repeatable.",
+        "REGEX",
+        to_regex,
+        repeatable=True,
+    ),
+    Option("--weights", "Use this model instead of the bundled one.", "FILE"),
+    Option("--no-config", "Read no .vrun.toml."),
+)
+
+
+def parse_plain_flags(arguments: list[str]) -> Settings | None:
+    """The short cut past click, which takes 70 ms to load. None if click is needed."""
+    flags = {name: option for option in OPTIONS if not option.metavar for name in option.names}
+    settings = Settings()
+    for place, word in enumerate(arguments):
+        if word in flags:
+            setattr(settings, flags[word].attribute, True)
+        elif word == "--" or not word.startswith("-"):
+            settings.command = arguments[place + (word == "--") :]
+            return settings if settings.command else None
+        else:
+            break
+    return None

@@ -1,0 +1,98 @@
+"""vrun's full command line and help, built with click from the option table."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from verdict_run import __version__
+from verdict_run.cli.options import OPTIONS, Option, Settings
+from verdict_run.errors import UserError
+
+DESCRIPTION = """Run COMMAND, read its output, and exit by what really happened.
+
+\b
+  0  success   it did its job
+  1  failure   fix the code, the input or the arguments
+  2  blocked   fix the environment, or wait
+  3  unknown   the work was not shown to have happened
+125  vrun's own error
+
+Options end at COMMAND. For a pipeline, write: vrun sh -c 'a | b'
+"""
+
+
+def to_click(option: Option) -> click.Option:
+    def convert(text: str) -> object:
+        try:
+            return option.convert(text)
+        except ValueError as error:
+            raise UserError(f"{option.names[-1]} {text!r}: {error}") from None
+
+    if not option.metavar:
+        return click.Option(option.names, is_flag=True, help=option.help)
+    return click.Option(
+        option.names,
+        type=convert,
+        metavar=option.metavar,
+        multiple=option.repeatable,
+        help=option.help,
+    )
+
+
+def collect(**values: Any) -> Settings:
+    settings = Settings()
+    for name, value in values.items():
+        if value is not None and value != ():
+            setattr(settings, name, value)
+    if not settings.command:
+        raise UserError("no command given; try 'vrun --help'")
+    if settings.passthrough and settings.exit:
+        raise UserError("--passthrough keeps the command's exit status, so --exit cannot apply")
+    return settings
+
+
+COMMAND = click.version_option(__version__, message="vrun %(version)s")(
+    click.Command(
+        "vrun",
+        callback=collect,
+        help=DESCRIPTION,
+        params=[
+            *map(to_click, OPTIONS),
+            click.Argument(["command"], nargs=-1, metavar="[--] COMMAND [ARGS]..."),
+        ],
+        context_settings={"allow_interspersed_args": False, "help_option_names": ["-h", "--help"]},
+    )
+)
+
+
+def parse(arguments: list[str]) -> Settings | None:
+    """None once the help or the version has been printed."""
+    try:
+        with COMMAND.make_context("vrun", list(arguments)) as context:
+            settings: Settings = COMMAND.invoke(context)
+            return settings
+    except click.exceptions.Exit:
+        return None
+    except click.NoSuchOption as error:
+        guess = f"did you mean {error.possibilities[0]}?" if error.possibilities else None
+        raise UserError(
+            f"unknown option '{error.option_name}'; " + (guess or "try 'vrun --help'")
+        ) from None
+    except click.ClickException as error:
+        raise UserError(error.format_message()) from None
+
+
+def asks_for_json(arguments: list[str]) -> bool:
+    """Whether `--json` is among vrun's own options, even on a line that does not parse."""
+    takes_value = {name for option in OPTIONS if option.metavar for name in option.names}
+    words = iter(arguments)
+    for word in words:
+        if word == "--json":
+            return True
+        if word == "--" or not word.startswith("-"):
+            break
+        if word in takes_value:
+            next(words, None)
+    return False

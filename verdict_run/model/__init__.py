@@ -1,0 +1,5 @@
+"""From a command, its status and its output to a verdict. Knows nothing of processes.
+
+Every wrapped command loads this package, so it imports only built-in modules: `re` alone
+would cost 9 ms. `verdict_run/demo/` repeats it in JavaScript, and a test keeps the two equal.
+"""

@@ -1,0 +1,73 @@
+"""The hashed features of a line's shape and of a command, for training and inference alike."""
+
+from __future__ import annotations
+
+from zlib import crc32
+
+from verdict_run.model.shapes import DIGITS, STEM_LETTERS, byte_classes, runs
+
+FIRST_TOKENS = 64
+LAST_TOKENS = 16
+# Up to this many features a line counts in full; a longer one is scaled down.
+PLAIN_FEATURE_COUNT = 30
+FILLERS = frozenset((b"<word>\n", b"<path>\n", b"<file>\n", b"<dotted>\n", b"<indent>\n"))
+LETTERS = byte_classes(a=bytes(range(ord("a"), ord("z") + 1)))
+LEADING_WORDS = 5
+
+
+def ngrams(tokens: list[bytes], longest: int) -> list[int]:
+    # A CRC can be continued, so each order extends the last without joining any text.
+    order = list(map(crc32, tokens))
+    hashes = order.copy()
+    for length in range(1, longest):
+        order = list(map(crc32, tokens[length:], order))
+        hashes += order
+    return hashes
+
+
+def tokens_of(shape: bytes) -> list[bytes]:
+    tokens = (b"<start>\n" + shape + b"<end>\n").splitlines(keepends=True)
+    del tokens[FIRST_TOKENS:-LAST_TOKENS]
+    return tokens
+
+
+def line_features(shape: bytes, longest_ngram: int) -> set[int]:
+    # Folding drops capitals and turns a status such as `#404` into any number.
+    folded = shape.lower().translate(None, DIGITS)
+    tokens = tokens_of(folded)
+    features = set(ngrams(tokens, longest_ngram))
+    if folded != shape:
+        features.update(ngrams(tokens_of(shape), 2))
+    # Pairs across punctuation and names: `module 'x' not found` holds `module not`.
+    words = [token for token in tokens if len(token) > 3 or token in (b"no\n", b"ok\n", b"#\n")]
+    words = [word for word in words if word not in FILLERS]
+    features.update(map(crc32, words[1:], map(crc32, words)))
+    features.update([crc32(word[:STEM_LETTERS]) for word in words if word[0] >= 0x61])
+    return features
+
+
+def length_scale(feature_count: int) -> float:
+    scale: float = min(1.0, PLAIN_FEATURE_COUNT / feature_count) ** 0.5
+    return scale
+
+
+def program_name(word: bytes) -> bytes:
+    return word.rstrip(b"/").rpartition(b"/")[2]
+
+
+def command_features(words: list[bytes]) -> set[int]:
+    """Of one simple command. Runners (`uv run`, `npx`) need no list: any early word counts."""
+    program = program_name(words[0]).lower()
+    flags = [word.partition(b"=")[0] for word in words[1:] if word.startswith(b"-")]
+    operands = [word.lower() for word in words[1:] if not word.startswith(b"-")]
+    leading = [program, *map(program_name, operands)][:LEADING_WORDS]
+    features = [b"program " + program, b"first two " + b" ".join(leading[:2])]
+    features.append(b"local" if b"/" in words[0] else b"on path")
+    features += [b"flag " + flag for flag in flags]
+    features += [word + b" flag " + flag for word in leading[:2] for flag in flags]
+    features += [b"word " + word for word in leading]
+    features += [b"pair " + b" ".join(leading[at : at + 2]) for at in range(len(leading))]
+    for place, word in enumerate(leading):
+        role = b"piece " if place else b"program piece "
+        features += [role + run for kind, run in runs(word, LETTERS) if kind == "a"]
+    return set(map(crc32, features))

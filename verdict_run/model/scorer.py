@@ -1,0 +1,62 @@
+"""Logistic regressions over hashed features, one for each class, from sparse int8 weights."""
+
+from __future__ import annotations
+
+import struct
+from math import exp
+
+from verdict_run.model.features import length_scale
+from verdict_run.model.weights import Weights
+
+# Classes below this logit (about 5%) are left out of a score.
+FAINTEST_LOGIT = -3.0
+LANE_BITS = 32
+
+Score = tuple[tuple[str, float], ...]
+
+
+class Rows(dict[int, int]):
+    """Each feature's weights as one integer with a lane for each class, built on first use.
+
+    One addition then serves all classes, several times faster than a loop over them.
+    """
+
+    def __init__(self, weights: Weights, name: str) -> None:
+        hashes = weights.section(f"{name}.hashes")
+        count = len(hashes) // 4
+        self.places = dict(zip(struct.unpack(f"<{count}I", hashes), range(count), strict=True))
+        self._starts = weights.section(f"{name}.starts")
+        self._classes = weights.section(f"{name}.classes")
+        self._values = memoryview(weights.section(f"{name}.values")).cast("b")
+
+    def __missing__(self, feature: int) -> int:
+        start, end = struct.unpack_from("<2H", self._starts, 2 * self.places[feature])
+        row = 0
+        for lane, value in zip(self._classes[start:end], self._values[start:end], strict=True):
+            row += value << (LANE_BITS * lane)
+        self[feature] = row
+        return row
+
+
+class Scorer:
+    def __init__(self, weights: Weights, name: str) -> None:
+        self.classes = weights.words(f"{name}.classes")
+        self._biases = weights.numbers(f"{name}.biases")
+        [self._step] = weights.numbers(f"{name}.step")
+        self._rows = Rows(weights, name)
+        self.features = self._rows.places.keys()
+        self._lanes = struct.Struct(f"<{len(self.classes)}i")
+        # Adding the sign bits keeps negative lanes from borrowing; flipping them undoes it.
+        self._signs = int.from_bytes(b"\0\0\0\x80" * len(self.classes), "little")
+
+    def score(self, features: set[int]) -> Score:
+        packed = sum(map(self._rows.__getitem__, self.features & features), self._signs)
+        sums = self._lanes.unpack((packed ^ self._signs).to_bytes(self._lanes.size, "little"))
+        step = self._step * length_scale(len(features))
+        return tuple(
+            [
+                (name, 1 / (1 + exp(-logit)))
+                for name, bias, total in zip(self.classes, self._biases, sums, strict=True)
+                if (logit := bias + step * total) > FAINTEST_LOGIT
+            ]
+        )

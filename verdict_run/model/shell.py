@@ -1,0 +1,102 @@
+"""Split a command line into the simple commands that it runs. A sketch of sh, not a parser."""
+
+from __future__ import annotations
+
+from verdict_run.model.features import program_name
+
+MAX_COMMAND_BYTES = 8000
+MAX_PARTS = 40
+OPERATORS = (b"&&", b"||", b"|&", b"|", b";", b"\n", b"&", b"(", b")")
+SHELLS = (b"sh", b"bash", b"zsh", b"dash", b"ksh")
+# Words that only lead up to the command.
+OPENERS = frozenset(b"if then else elif while until do ! { time sudo env exec nice nohup".split())
+CLOSERS = frozenset(b"fi done esac } for case".split())
+
+
+class Part:
+    """A simple command, and the operator that joins it to the one before."""
+
+    __slots__ = ("joint", "words")
+
+    def __init__(self, joint: bytes, words: list[bytes]) -> None:
+        self.joint = joint
+        self.words = words
+
+
+def scan(line: bytes) -> list[Part]:
+    parts = [Part(b"", [])]
+    word: bytes | None = None
+    heredoc_end = b""
+    at = 0
+    line += b"\n"
+    while at < len(line):
+        byte = line[at : at + 1]
+        at += 1
+        if byte in b"'\"":
+            end = closing_quote(line, at, byte)
+            word, at = (word or b"") + line[at:end], end + 1
+        elif byte == b"\\":
+            if line[at : at + 1] != b"\n":
+                word = (word or b"") + line[at : at + 1]
+            at += 1
+        elif byte == b"#" and word is None:
+            at = line.index(b"\n", at)
+        elif byte not in b" \t\r\n|;&()" or (byte == b"&" and b">" in line[at - 2 : at + 1]):
+            word = (word or b"") + byte
+        else:
+            if word is not None:
+                if word.startswith(b"<<") or parts[-1].words[-1:] == [b"<<"]:
+                    heredoc_end = b"" if word.startswith(b"<<<") else word.lstrip(b"<-")
+                parts[-1].words.append(word)
+                word = None
+            if byte == b"\n" and heredoc_end:
+                end = line.find(b"\n" + heredoc_end + b"\n", at - 1)
+                at, heredoc_end = len(line) if end < 0 else end + len(heredoc_end) + 2, b""
+            if byte not in b" \t\r":
+                joint = next(joint for joint in OPERATORS if line.startswith(joint, at - 1))
+                at += len(joint) - 1
+                if parts[-1].words:
+                    parts.append(Part(joint, []))
+                elif parts[-1].joint in (b"(", b")"):
+                    parts[-1].joint = joint
+    if word is not None:
+        parts[-1].words.append(word)
+    return parts
+
+
+def closing_quote(line: bytes, start: int, quote: bytes) -> int:
+    end = line.find(quote, start)
+    while quote == b'"' and end > 0 and line[end - 1] == ord("\\"):
+        end = line.find(quote, end + 1)
+    return len(line) if end < 0 else end
+
+
+def is_preamble(word: bytes) -> bool:
+    name, equals, _ = word.partition(b"=")
+    return word in OPENERS or bool(equals and name.replace(b"_", b"a").isalnum())
+
+
+def inline_script(words: list[bytes]) -> bytes | None:
+    """The SCRIPT of `sh -c SCRIPT`, also behind a runner."""
+    in_shell = False
+    for word, following in zip(words, words[1:], strict=False):
+        if in_shell and word.startswith(b"-") and not word.startswith(b"--") and b"c" in word:
+            return following
+        in_shell = in_shell or program_name(word) in SHELLS
+    return None
+
+
+def split_command(line: bytes, depth: int = 0) -> list[Part]:
+    parts = []
+    for part in scan(line[:MAX_COMMAND_BYTES]):
+        words = part.words
+        while words and (is_preamble(words[0]) or words[0] == b"timeout"):
+            words = words[2:] if words[0] == b"timeout" else words[1:]
+        script = inline_script(words) if depth < 3 else None
+        if script and (inner := split_command(script, depth + 1)):
+            inner[0].joint = part.joint
+            parts += inner
+        elif words and words[0] not in CLOSERS:
+            # Quoted prose, such as a commit message, says nothing of the kind of job.
+            parts.append(Part(part.joint, [w if len(w.split()) == 1 else b"<text>" for w in words]))
+    return parts[:MAX_PARTS]

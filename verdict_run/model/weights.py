@@ -1,0 +1,90 @@
+"""Read a weights file. docs/model.md gives the format; training/export.py writes it."""
+
+from __future__ import annotations
+
+import os
+import struct
+from zlib import crc32
+
+from verdict_run.errors import UserError, cannot
+
+MAGIC = b"VERDICT\0"
+FORMAT_VERSION = 1
+PREAMBLE = struct.Struct("<8sIII")  # magic, format version, length and CRC-32 of the rest
+MAX_FILE_BYTES = 16 << 20
+FILE_NAME = "verdict-q8.bin"
+
+
+def bundled(*names: str) -> str:
+    """A file that a wheel holds inside the package, and a checkout beside it."""
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    inside = os.path.join(package, *names)
+    return inside if os.path.exists(inside) else os.path.join(os.path.dirname(package), *names)
+
+
+def read_weights(path: str | os.PathLike[str] | None) -> Weights:
+    path = bundled("weights", FILE_NAME) if path is None else os.fspath(path)
+    with open(path, "rb") as file:
+        data = file.read(PREAMBLE.size)
+        if data.startswith(MAGIC):
+            data += file.read(MAX_FILE_BYTES)
+    try:
+        return Weights(data)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def weights_for_command(path: str | None) -> Weights:
+    try:
+        return read_weights(path)
+    except OSError as error:
+        raise cannot("read the weights file", error.filename or path, error) from None
+    except ValueError as error:
+        raise UserError(str(error)) from None
+
+
+class Weights:
+    """The header's fields, each a list of words, and the named binary sections."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        header, _, body = verified_payload(data).partition(b"\n\n")
+        rows = (row.split(" ") for row in header.decode().split("\n"))
+        self._fields = {name: words for name, *words in rows}
+        self.name = " ".join(self.words("name"))
+        self._sections = {}
+        start = 0
+        for name, size in zip(self.words("sections"), self.words("sizes"), strict=True):
+            self._sections[name] = body[start : start + int(size)]
+            start += int(size)
+
+    def words(self, name: str) -> list[str]:
+        if name not in self._fields:
+            raise ValueError(f"the weights file has no field '{name}'")
+        return self._fields[name]
+
+    def numbers(self, name: str) -> list[float]:
+        return list(map(float, self.words(name)))
+
+    def section(self, name: str) -> bytes:
+        if name not in self._sections:
+            raise ValueError(f"the weights file has no section '{name}'")
+        return self._sections[name]
+
+
+def verified_payload(data: bytes) -> bytes:
+    if not data.startswith(MAGIC):
+        raise ValueError("not a vrun weights file")
+    if len(data) < PREAMBLE.size:
+        raise ValueError("the weights file is truncated")
+    _, version, length, checksum = PREAMBLE.unpack_from(data)
+    payload = data[PREAMBLE.size :]
+    if version != FORMAT_VERSION:
+        raise ValueError(f"weights format {version} is unknown to this vrun; upgrade vrun")
+    if length > MAX_FILE_BYTES:
+        raise ValueError(f"the weights file is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+    if len(payload) < length:
+        raise ValueError("the weights file is truncated")
+    if crc32(payload) != checksum:
+        raise ValueError("the weights file is damaged: its checksum does not match")
+    return payload

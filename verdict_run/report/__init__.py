@@ -1,0 +1,1 @@
+"""Say the verdict: to people, to programs and to CI."""

@@ -1,0 +1,39 @@
+"""Write to vrun's own stdout and stderr, unbuffered."""
+
+from __future__ import annotations
+
+import os
+
+from verdict_run.errors import cannot
+from verdict_run.text import inert
+
+
+def write_all(fd: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[os.write(fd, rest) :]
+        except BlockingIOError:
+            import select
+
+            select.select([], [fd], [])
+
+
+def write_stderr(text: str) -> None:
+    try:
+        write_all(2, text.encode("utf-8", "replace"))
+    except OSError:
+        pass  # There is nowhere left to say so, and the exit status still tells the verdict.
+
+
+def say(message: str, program: str = "vrun") -> None:
+    write_stderr(f"{program}: {inert(message)}\n")
+
+
+def write_json(value: object) -> None:
+    from verdict_run.report.json_text import json_line
+
+    try:
+        write_all(1, json_line(value))
+    except OSError as error:
+        raise cannot("write to", "stdout", error) from None

@@ -1,0 +1,83 @@
+"""The summary on stderr. Its wording is for people, and is not interface."""
+
+from __future__ import annotations
+
+import os
+
+from verdict_run.text import inert
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from verdict_run.process import Ending
+    from verdict_run.result import Result
+
+Line = list[tuple[str, str]]  # pieces of text, each with its rich style
+
+COLOURS = {"success": "green", "failure": "red", "blocked": "yellow", "unknown": "magenta"}
+SHOWN_EVIDENCE_CHARS = 200
+NEXT_STEPS = {
+    "failure": "fix the code, the input or the arguments",
+    "blocked": "fix the environment, then run it again",
+    "unknown": "check that the work really happened",
+    "missing_command": "install the program, or check its name and PATH",
+    "missing_dependency": "install what is missing, then run it again",
+    "auth": "check the credentials, then run it again",
+    "no_tests": "check the path or filter: nothing was run",
+    "skipped": "check why everything was skipped",
+}
+
+
+def wants_colour() -> bool:
+    """NO_COLOR wins over FORCE_COLOR."""
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (
+        os.isatty(2) and os.environ.get("TERM") != "dumb"
+    )
+
+
+def describe_ending(ending: Ending) -> str:
+    from verdict_run.process import signal_name
+
+    if ending.launch_error:
+        return "the command did not start"
+    if ending.timed_out:
+        return "the command timed out"
+    if ending.signal:
+        return f"the command died of {signal_name(ending.signal)}"
+    return f"the command exited {ending.exit_code}"
+
+
+def compose(result: Result, ending: Ending) -> list[Line]:
+    label = result["label"]
+    sureness = "by rule" if result["decided_by"] == "rule" else f"{result['confidence']:.0%} sure"
+    headline = [("vrun: ", "dim"), (label, f"bold {COLOURS[label]}")]
+    if label == "success":
+        if result["confidence"] < 0.5:
+            sureness = f"only {sureness}, but the doubt is below --min-confidence"
+        return [[*headline, (f" ({sureness})", "dim")]]
+    headline.append((f" ({result['reason']})", COLOURS[label]))
+    lines = [[*headline, (f", {sureness}; {describe_ending(ending)}", "")]]
+    for line in result["evidence"]:
+        text = inert(line["text"])
+        if len(text) > SHOWN_EVIDENCE_CHARS:
+            text = text[:SHOWN_EVIDENCE_CHARS] + "..."
+        lines.append([(f"  {line['stream']}:{line['line']} | ", "dim"), (text, "")])
+    step = NEXT_STEPS.get(result["reason"], NEXT_STEPS[label])
+    if result["retryable"]:
+        step = "wait and run it again, or use --retry N"
+    lines.append([("  next: ", "dim"), (step, "")])
+    if ending.exit_code == 0 and not ending.timed_out:
+        cure = "--ignore REGEX hides a line, --passthrough keeps exit 0, or add a .vrun.toml rule"
+        if result["decided_by"] == "rule":
+            cure = "change --expect or the rule in .vrun.toml; --passthrough keeps exit 0"
+        lines.append([("  wrong? ", "dim"), (cure, "")])
+    return lines
+
+
+def render(lines: list[Line]) -> str:
+    if wants_colour():
+        from verdict_run.report.colour import render_in_colour
+
+        return render_in_colour(lines)
+    return "".join("".join(text for text, _ in line) + "\n" for line in lines)

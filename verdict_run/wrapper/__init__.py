@@ -1,0 +1,1 @@
+"""What `vrun` does between its command line and its exit status."""
