@@ -1,0 +1,39 @@
+"""Run vrun with everything taken away that macOS lacks, so that the fallbacks do the work."""
+
+import _signal
+import builtins
+import errno
+import fcntl
+import os
+import select
+import sys
+
+LINUX_ONLY = {
+    os: "pipe2 waitid pidfd_open splice eventfd memfd_create sched_getaffinity O_PATH",
+    _signal: "sigtimedwait sigwaitinfo pidfd_send_signal",
+    fcntl: "F_SETPIPE_SZ F_GETPIPE_SZ",
+    select: "poll epoll",
+}
+
+
+def hiding_proc(function):
+    def call(path, *args, **options):
+        if isinstance(path, str) and path.startswith("/proc"):
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+        return function(path, *args, **options)
+
+    return call
+
+
+for module, names in LINUX_ONLY.items():
+    for name in names.split():
+        vars(module).pop(name, None)
+for module, name in [(builtins, "open"), (os, "open"), (os, "stat"), (os, "listdir")]:
+    setattr(module, name, hiding_proc(getattr(module, name)))
+real_read = os.read
+os.read = lambda fd, size: real_read(fd, size) if size else b""  # an empty read never blocks
+sys.platform = "darwin"
+
+from verdict_run.cli.vrun import main  # noqa: E402
+
+sys.exit(main())
