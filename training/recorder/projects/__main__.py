@@ -1,10 +1,11 @@
 """Record `data/projects/ECOSYSTEM.toml` into `data/recordings/projects-ECOSYSTEM.jsonl`.
 
-python -m training.recorder.projects [--only PROJECT]... [--missing] [ECOSYSTEM]...
+python -m training.recorder.projects [--only PROJECT]... [--missing] [--jobs N] [ECOSYSTEM]...
 """
 
 import json
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ DATA = Path(__file__).parents[3] / "data"
 ECOSYSTEMS = sorted(path.stem for path in (DATA / "projects").glob("*.toml"))
 
 
-def record_ecosystem(ecosystem: str, only: tuple[str, ...], missing: bool) -> None:
+def record_ecosystem(ecosystem: str, only: tuple[str, ...], missing: bool, jobs: int) -> None:
     needs, projects = read_table(DATA / "projects" / f"{ecosystem}.toml")
     env = toolbox.install(f"projects-{ecosystem}", needs)
     if any(project.registry == "debian" for project in projects):
@@ -28,22 +29,25 @@ def record_ecosystem(ecosystem: str, only: tuple[str, ...], missing: bool) -> No
     traces = defaultdict(list)
     for trace in map(json.loads, target.read_bytes().splitlines() if target.exists() else []):
         traces[trace["project"]].append(trace)
-    for project in projects:
-        if (only and project.name not in only) or (missing and traces[project.name]):
-            continue
-        traces[project.name] = record_project(project, env)
-        # Written after each project, so that a run cut short loses little.
-        write_traces(target, [trace for listed in projects for trace in traces[listed.name]])
-        click.echo(f"{ecosystem} {project.name}: {len(traces[project.name])} runs")
+    chosen = [project for project in projects if not only or project.name in only]
+    chosen = [project for project in chosen if not (missing and traces[project.name])]
+    with ThreadPoolExecutor(jobs) as pool:
+        names = {pool.submit(record_project, project, env): project.name for project in chosen}
+        for done in as_completed(names):
+            traces[names[done]] = done.result()
+            # Written after each project, so that a run cut short loses little.
+            write_traces(target, [trace for listed in projects for trace in traces[listed.name]])
+            click.echo(f"{ecosystem} {names[done]}: {len(done.result())} runs")
 
 
 @click.command()
 @click.option("--only", multiple=True, help="Record this project again and keep the others.")
 @click.option("--missing", is_flag=True, help="Record only the projects that have no runs yet.")
+@click.option("--jobs", default=1, help="Record this many projects at a time.")
 @click.argument("ecosystems", nargs=-1, type=click.Choice(ECOSYSTEMS))
-def main(only: tuple[str, ...], missing: bool, ecosystems: tuple[str, ...]) -> None:
+def main(only: tuple[str, ...], missing: bool, jobs: int, ecosystems: tuple[str, ...]) -> None:
     for ecosystem in ecosystems or ECOSYSTEMS:
-        record_ecosystem(ecosystem, only, missing)
+        record_ecosystem(ecosystem, only, missing, jobs)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ from training.recorder.scrub import shorten
 from training.recorder.trace import ESCAPES, MAX_CAUSES
 
 MAX_FILE_BYTES = 2_000_000
-NUMBERED_SOURCE = re.compile(r"^\s*(?:>\s*)?\d+\s+[|│+-](?: |$)(?!.*\|.*\|)")
-GUTTER = re.compile(r"^(?:E |[>+#|!-]|\d+[:|]? |\d+:\d+ |Failure/Error:|\[\w+\])\s*")
+NUMBERED_SOURCE = re.compile(r"^\s*(?:>\s*)?\d+\s+[|│+](?: |$)(?!.*\|.*\|)")
+GUTTER = re.compile(r"^(?:E |[>+#|!-]|\d+ +- |\d+[:|]? |\d+:\d+ |Failure/Error:|\[\w+\])\s*")
 # Tracebacks also quote the libraries that a project calls.
 LIBRARY_FILE = re.compile(r"[\w./@+-]*/[\w.@+-]+\.(?:py|[cm]?js|rb)\b")
 FULL_NAME = r"[A-ZÀ-Ý][a-zß-ž]+(?: [A-Z]\.)?(?: (?:van|von|de|der))*(?: [A-ZÀ-Ý][A-Za-zß-ž'-]+)+"
@@ -49,6 +49,11 @@ def is_quoted(line: str, known: set[str]) -> bool:
     # A rule or a bare OK is the tool's own, even where a README shows it too.
     if re.fullmatch(r"[-=_.*~^ ]*|OK|PASS|FAIL|TAP version \d+", text):
         return False
+    # Ruby shows only a part of a long line.
+    if text.startswith("...") or text.endswith("..."):
+        part = text.strip(".")
+        if len(part) > 12 and any(part in whole for whole in known):
+            return True
     once = GUTTER.sub("", text)
     return any(form in known for form in (text, once, GUTTER.sub("", once), text[:-1]) if form)
 

@@ -16,8 +16,8 @@ from training.recorder.scrub import scrub
 from training.recorder.trace import ESCAPES, build_trace
 
 # Sized so that all the projects together stay under 11 MB.
-HEALTHY_STREAM_CHARS = 20_000
-BROKEN_STREAM_CHARS = 8_000
+HEALTHY_STREAM_CHARS = 45_000
+BROKEN_STREAM_CHARS = 14_000
 # A flipped condition can loop for ever and allocate as it goes.
 LIMITS = "ulimit -t 40 -d 3000000 -f 400000 -c 0"
 
