@@ -99,7 +99,7 @@ class Terminal:
         is_in_background = os.tcgetpgrp(self._real) != os.getpgrp()
         if self._keys_waiting_since is None or is_in_background:
             self._keys_waiting_since = now
-        if is_in_background:
+        if is_in_background or _has_blocked_reader(self._keyboard):
             return
         count = self._count_keys_wanted(waited_s=now - self._keys_waiting_since)
         if count and (keys := read_available(self._keyboard, count)) is not None:
@@ -110,8 +110,7 @@ class Terminal:
     def _count_keys_wanted(self, waited_s: float) -> int:
         slave = os.open(self._slave_path, _OWN_HANDLE)
         try:
-            # On Linux even an empty read would block while another process is blocked in one.
-            if read_available(slave, 0) is None:
+            if _has_blocked_reader(slave):
                 return 1024
             has_unread_keys = any(fcntl.ioctl(slave, termios.FIONREAD, bytes(4)))
         finally:
@@ -123,3 +122,8 @@ class Terminal:
         if self._has_passed_keys:
             return 1024
         return 1 if waited_s >= _UNCLAIMED_KEY_S else 0
+
+
+def _has_blocked_reader(terminal: int) -> bool:
+    """On Linux even an empty read would block while another process is blocked in one."""
+    return read_available(terminal, 0) is None

@@ -49,7 +49,7 @@ class TimeLimit:
         self.next_step_at = time.monotonic() + _CHECK_EVERY_S
 
     def _signal_members(self, number: int) -> None:
-        for pid in sorted(self._members):  # parents first, so that a script cannot go on
+        for pid in sorted(self._members):  # oldest first, so that a script cannot go on
             send_signal(pid, number)
 
 
