@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 MAX_TEXT_CHARS = 500
 FAINTEST_CAUSE = 0.15
-SECRETS = r"(://[^\s/:@]*:)[^\s/]+(?=@)|(\bbearer +)(?![a-z]{1,14}\b(?![-.=]\w))[\w.~+/=-]+"
+SECRETS = r"(://[^\s/:@]*:)(?![0-9]+/)\S+(?=@)|(\bbearer +)(?![a-z]{1,14}\b(?![-.=]\w))[\w.~+/=-]+"
 
 
 def mask_secrets(text: str) -> str:

@@ -30,6 +30,7 @@ class Ending:
         "exit_code",
         "interrupted_by",
         "launch_error",
+        "out_of_resources",
         "reader_left",
         "signal",
         "timed_out",
@@ -42,6 +43,7 @@ class Ending:
         self.timed_out = False
         self.interrupted_by: int | None = None  # sent to vrun, whether or not the child died of it
         self.launch_error: str | None = None
+        self.out_of_resources = False  # the reason that it could not start
         self.write_error: str | None = None
         self.reader_left = False
         self.duration_s = 0.0
@@ -93,6 +95,7 @@ class Child:
             if inbox:
                 inbox.close()
             self._ending.exit_code = NOT_EXECUTABLE
+            self._ending.out_of_resources = True
             self._ending.launch_error = f"{self._command}: cannot start: {error.strerror}"
 
     def wait(self, on_output: OnOutput, on_idle: Callable[[], bool]) -> Ending:

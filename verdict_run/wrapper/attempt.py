@@ -71,6 +71,8 @@ class Attempt:
     def _decide(self) -> Result:
         ending = self.ending
         if ending.launch_error:
+            if ending.out_of_resources:
+                return self._certain("resources")
             return self._certain("missing_command" if ending.exit_code == 127 else "permission")
         if not (ending.timed_out or ending.signal):
             by_status = "error" if ending.exit_code else "completed"

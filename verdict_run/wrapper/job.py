@@ -8,7 +8,7 @@ from verdict_run.config import load_policy
 from verdict_run.errors import OWN_ERROR_STATUS, UserError
 from verdict_run.model.weights import weights_for_command
 from verdict_run.policy import Policy, Rule
-from verdict_run.process import Child, pause, reserve_closed_streams
+from verdict_run.process import Child, pause, reap_helpers, reserve_closed_streams
 from verdict_run.report.console import say, write_json, write_stderr
 from verdict_run.text import shell_join
 
@@ -71,6 +71,7 @@ class Job:
         errors = self._report(attempt, tries, status)
         for error in errors:
             say(error)
+        reap_helpers()
         return OWN_ERROR_STATUS if errors and status >= 0 else status
 
     def _try(self, number: int) -> Attempt:

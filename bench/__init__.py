@@ -1,0 +1,1 @@
+"""Measurements. Each script writes its current results beside itself."""

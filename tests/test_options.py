@@ -1,0 +1,149 @@
+"""vrun's command line, and its own errors."""
+
+import itertools
+import sys
+
+import pytest
+
+from verdict_run.cli.options import OPTIONS, Settings, parse_plain_flags
+from verdict_run.cli.parser import parse
+from verdict_run.model.weights import PREAMBLE, read_weights
+
+WEIGHTS = read_weights(None).data
+FLAGS = [name for option in OPTIONS if not option.metavar for name in option.names]
+COMMANDS = (["ls"], ["--", "ls"], ["ls", "-q", "--json"], ["--", "-q"], ["a", "--", "b"], [""])
+
+
+def values_of(settings):
+    values = {option.attribute: getattr(settings, option.attribute) for option in OPTIONS}
+    return values, list(settings.command)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_short_cut_and_click_agree(command):
+    for flags in ((), *itertools.product(FLAGS, repeat=2)):
+        arguments = [*flags, *command]
+        assert values_of(parse_plain_flags(arguments)) == values_of(parse(arguments))
+
+
+@pytest.mark.parametrize("arguments", [[], ["-q"], ["--"], ["-x", "ls"], ["--log", "f", "ls"]])
+def test_the_short_cut_leaves_the_rest_to_click(arguments):
+    assert parse_plain_flags(arguments) is None
+
+
+def test_every_option_has_a_default_and_a_line_of_help(shell):
+    done = shell.vrun("-h")
+    assert done.returncode == 0
+    for option in OPTIONS:
+        assert hasattr(Settings, option.attribute)
+        assert option.names[-1] in done.stdout
+
+
+def test_version(shell):
+    assert shell.vrun("--version").stdout.startswith("vrun 1.")
+
+
+@pytest.mark.parametrize(("text", "seconds"), [("90", 90), ("1.5m", 90), ("2h", 7200), ("3s", 3)])
+def test_durations(text, seconds):
+    assert parse(["--timeout", text, "ls"]).timeout == seconds
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--jsno", "unknown option '--jsno'"),
+        ("--timeout soon", "--timeout 'soon'"),
+        ("--timeout nan", "--timeout 'nan'"),
+        ("--min-confidence 2", "from 0 to 1"),
+        ("--retry -1", "whole number"),
+        ("--retry-on flaky", "--retry-on 'flaky'"),
+        ("--exit bad=1", "LABEL=CODE"),
+        ("--exit failure=256", "LABEL=CODE"),
+        ("--exit failure=0 --passthrough", "--passthrough"),
+        ("--expect (", "bad regex"),
+        ("--weights gone.bin", "gone.bin: No such file"),
+        ("--weights cut.bin", "truncated"),
+        ("--weights foreign.bin", "not a vrun weights file"),
+        ("--weights flipped.bin", "checksum"),
+        ("--weights future.bin", "upgrade vrun"),
+        ("--weights /dev/zero", "not a vrun weights file"),
+        ("--log gone/run.log", "gone/run.log: No such file"),
+        ("--json-file gone/r.json", "gone/r.json: No such file"),
+        ("--json-file .git", "Is a directory"),
+    ],
+)
+def test_bad_input_gets_one_line_before_the_child_starts(shell, options, cause):
+    shell.write("cut.bin", WEIGHTS[:5000])
+    shell.write("foreign.bin", b"GGUF" * 100)
+    shell.write("flipped.bin", WEIGHTS[:-1] + bytes([WEIGHTS[-1] ^ 1]))
+    shell.write("future.bin", WEIGHTS[:8] + b"\x63" + WEIGHTS[9 : PREAMBLE.size])
+    done = shell.vrun(*options.split(), "touch", "ran")
+    assert (done.returncode, done.stdout) == (125, "")
+    [line] = done.stderr.splitlines()
+    assert cause in line
+    assert not (shell.folder / "ran").exists()
+
+
+def test_no_command(shell):
+    done = shell.vrun()
+    assert done.returncode == 125
+    assert "no command" in done.stderr
+
+
+def test_own_error_is_json_under_json(shell):
+    result = shell.judged("--timeout", "soon", "true")
+    assert result["status"] == 125
+    assert "--timeout" in result["error"]
+
+
+def test_a_refused_run_leaves_the_old_log(shell):
+    log = shell.write("run.log", "yesterday\n")
+    assert shell.vrun("--log", "run.log", "--json-file", "gone/r", "true").returncode == 125
+    assert log.read_text() == "yesterday\n"
+
+
+def launch(shell, preparation, *arguments, command="vrun"):
+    code = f"import os, sys\n{preparation}\nfrom verdict_run.cli.{command} import main\nmain()"
+    return shell.run(sys.executable, "-c", code, *arguments)
+
+
+@pytest.mark.parametrize("arguments", [["true"], ["--json", "true"], ["ls", "gone"]])
+def test_a_plain_run_loads_nothing_slow(shell, arguments):
+    # The fixed list of modules stands in for a timed test, which would be flaky.
+    report_on_exit = (
+        "before, leave, pid = set(sys.modules), os._exit, os.getpid()\n"
+        "def report(status):\n"
+        "    if os.getpid() == pid:\n"
+        "        with open('loaded', 'w') as file: print(*set(sys.modules) - before, file=file)\n"
+        "    leave(status)\n"
+        "os._exit = report"
+    )
+    launch(shell, report_on_exit, *arguments)
+    loaded = {name.partition(".")[0] for name in (shell.folder / "loaded").read_text().split()}
+    cheap = "__future__ _struct errno fcntl itertools math select struct verdict_run zlib"
+    assert "verdict_run" in loaded
+    assert loaded <= set(cheap.split())
+
+
+def test_on_windows_vrun_says_so_and_verdict_works(shell):
+    no_posix = (
+        "import click\n"
+        "sys.modules.update(fcntl=None, termios=None)\n"
+        "del os.fork, os.killpg, os.openpty\n"
+    )
+    refused = launch(shell, no_posix + "sys.platform = 'win32'", "true")
+    assert refused.returncode == 125
+    [line] = refused.stderr.splitlines()
+    assert "POSIX" in line
+    answered = launch(shell, no_posix, "--exit-code", "0", command="verdict")
+    assert shell.valid_result(answered.stdout)["label"] == "success"
+
+
+@pytest.mark.parametrize("broken", ["__init__", "advance", "conclude"])
+@pytest.mark.parametrize(("exit_code", "status"), [(0, 0), (7, 1)])
+def test_a_fault_in_the_classifier_costs_only_a_warning(shell, broken, exit_code, status):
+    sabotage = f"from verdict_run.model.classify import Reading\nReading.{broken} = None"
+    done = launch(shell, sabotage, "--json-file", "r.json", "sh", "-c", f"echo hi; exit {exit_code}")
+    assert (done.returncode, done.stdout) == (status, "hi\n")
+    assert "warning: the classifier failed" in done.stderr
+    assert shell.valid_result((shell.folder / "r.json").read_text())["decided_by"] == "process"

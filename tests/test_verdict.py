@@ -1,0 +1,130 @@
+"""The `verdict` command and the Python interface."""
+
+import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import verdict_run
+from verdict_run import Verdict
+from verdict_run.model.weights import read_weights
+from verdict_run.traces import MAX_LINE_CHARS
+
+LINES = [
+    "Building café-menu 1.2",
+    "",
+    "  compiling src/menu.c",
+    "src/menu.c:4:10: fatal error: zlib.h: No such file or directory",
+    "make: *** [Makefile:3: menu] Error 1",
+]
+LOG = "".join(line + "\n" for line in LINES)
+VARIANTS = {
+    "CRLF": LOG.replace("\n", "\r\n").encode(),
+    "BOM": LOG.encode("utf-8-sig"),
+    "UTF-16": LOG.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 big-endian": ("\ufeff" + LOG).encode("utf-16-be"),
+    "Latin-1": LOG.encode("latin-1"),
+    "colour": "".join(f"\x1b[1;31m{line}\x1b[m\x1b[K\n" for line in LINES).encode(),
+    "links": LOG.replace("zlib.h", "\x1b]8;;file:///z\x1b\\zlib.h\x1b]8;;\x07").encode(),
+    "progress": "".join(f" 10% [#  ]\r 90% [## ]\r{line or ' '}\x1b[K\n" for line in LINES if line).encode(),
+    "GitHub time": "".join(f"2031-02-03T04:05:06.7654321Z {line}\n" for line in LINES).encode(),
+    "clock time": "".join(f"[04:05:06] {line}\n" for line in LINES).encode(),
+    "date and time": "".join(f"2031-02-03 04:05:06,789 {line}\n" for line in LINES).encode(),
+    "no last newline": LOG.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_an_ordinary_file_reads_as_a_clean_one(shell, predict, variant):
+    clean = predict("make", 2, LOG)
+    _, [result] = shell.verdicts("--command", "make", "--exit-code", "2", stdin=VARIANTS[variant])
+    assert result["reason"] == "missing_dependency"
+    assert result["probabilities"] == clean["probabilities"]
+    assert result["evidence"][0]["text"].endswith(LINES[3])
+
+
+def test_streams_from_files(shell):
+    shell.write("out", "Building\n")
+    shell.write("err", LOG)
+    status, [result] = shell.verdicts("--stdout", "out", "--stderr", "err")
+    assert status == 0
+    assert result["evidence"][0] == {"stream": "stderr", "line": 4, "text": LINES[3]}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--stdout gone", "gone: No such file"),
+        ("--batch gone", "gone: No such file"),
+        ("--exit-code one", "--exit-code"),
+        ("--weights gone", "weights file gone"),
+        ("--batch - --command ls", "--batch"),
+        ("--frob", "--frob"),
+        ("completions tcsh", "tcsh"),
+    ],
+)
+def test_own_errors(shell, arguments, cause):
+    done = shell.run("verdict", *arguments.split())
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (125, "")
+    assert cause in line
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_batch_keeps_order_and_ids(shell, encoding):
+    traces = [{"id": "a", "stdout": LOG, "exit_code": 2.0}, {"command": "true", "stdout": None}]
+    batch = "".join(json.dumps(trace) + "\r\n\r\n" for trace in traces).encode(encoding)
+    status, results = shell.verdicts("--batch", "-", stdin=batch)
+    assert status == 0
+    assert [(r.get("id"), r["label"]) for r in results] == [("a", "blocked"), (None, "success")]
+
+
+def test_a_bad_batch_line_is_refused_by_itself(shell):
+    good = '{"stdout": "\\ud800"}'
+    huge = json.dumps({"stdout": "x" * MAX_LINE_CHARS})
+    lines = ["{", good, "[1]", '{"exit_code": "0"}', huge, "[" * 99_999, '{"log": ""}', good]
+    status, results = shell.verdicts("--batch", str(shell.write("b", "\n".join(lines))))
+    assert status == 125
+    refused = [result["error"].partition(":")[0] for result in results if "error" in result]
+    assert refused == ["line 1", "line 3", "line 4", "line 5", "line 6", "line 7"]
+    assert "64 MiB" in results[4]["error"]
+    assert results[1] == results[7]
+
+
+def test_only_verdict_is_public():
+    assert verdict_run.__all__ == ["Verdict"]
+
+
+def test_every_argument_is_optional_and_bytes_equal_text(predict):
+    assert predict()["label"] == "success"
+    assert predict(stderr=LOG) == predict(stderr=LOG.encode())
+
+
+@pytest.mark.parametrize("wrong", [{"exit_code": "0"}, {"command": ["ls"]}, {"stdout": 3}])
+def test_a_wrong_type_is_named(predict, wrong):
+    with pytest.raises(TypeError, match=next(iter(wrong))):
+        predict(**wrong)
+
+
+def test_bad_weights_raise(tmp_path):
+    with pytest.raises(OSError, match="gone"):
+        Verdict(tmp_path / "gone")
+    with pytest.raises(ValueError, match="not a vrun weights file"):
+        Verdict(__file__)
+
+
+def test_a_pickle_outlives_its_weights_file(tmp_path, predict):
+    (path := tmp_path / "copy.bin").write_bytes(read_weights(None).data)
+    pickled = pickle.dumps(Verdict(weights=path))
+    path.unlink()
+    assert pickle.loads(pickled).predict(stdout=LOG) == predict(stdout=LOG)
+
+
+def test_threads_share_one_verdict(predict):
+    logs = [LOG[start:] * 20 for start in range(100)]
+    with ThreadPoolExecutor(8) as pool:
+        shared = Verdict()
+        assert list(pool.map(lambda log: shared.predict(stdout=log), logs)) == [
+            predict(stdout=log) for log in logs
+        ]

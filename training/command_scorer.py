@@ -1,0 +1,68 @@
+"""Train the scorer that tells the kind of job of each simple command."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from training.corpus import FOLDS, Corpus, fold_of
+from training.linear import Budget, Columns, Heads, fit_heads
+from training.written import KINDS
+from verdict_run.model.classify import encode
+from verdict_run.model.features import command_features
+from verdict_run.model.inputs import PIPES
+from verdict_run.model.scorer import Score
+from verdict_run.model.shell import Part, split_command
+
+BUDGET = Budget(strength=5, features=2200, entries=5000)
+# These prepare or narrate another command, so in a compound they are never its job.
+GLUE = frozenset(b"cd echo printf export source . set sleep true exit pushd popd : unset".split())
+
+Words = tuple[bytes, ...]
+
+
+@dataclass
+class CommandScorer:
+    columns: Columns
+    heads: Heads
+    unseen_heads: list[Heads]
+    _memo: dict[tuple[Words, int], Score] = field(default_factory=dict)
+
+    def unseen_score(self, part: Part, fold: int) -> Score:
+        key = tuple(part.words), fold
+        if key not in self._memo:
+            matrix = self.columns.matrix([command_features(part.words)])
+            [self._memo[key]] = self.unseen_heads[fold].scores(matrix)
+        return self._memo[key]
+
+
+def train_command_scorer(corpus: Corpus) -> CommandScorer:
+    """A compound's kind is that of its main job: the part that a first scorer finds likeliest."""
+    labelled = [(kind, line, fold_of(encode(line))) for kind, line in corpus.commands]
+    labelled += [(r.kind, r.command, r.fold) for r in corpus.runs if r.command and r.kind in KINDS]
+    examples: dict[tuple[Words, str], int] = {}
+    compounds = []
+    for kind, line, fold in labelled:
+        parts = split_command(encode(line))
+        jobs = [p.words for p in parts if p.words[0] not in GLUE and p.joint not in PIPES]
+        for part in parts:
+            if kind == "show" or part.words[0] in GLUE:
+                examples.setdefault((tuple(part.words), "show"), fold)
+        if kind != "show" and len(jobs) == len(parts) == 1:
+            examples.setdefault((tuple(jobs[0]), kind), fold)
+        elif kind != "show" and jobs:
+            compounds.append((kind, [p.words for p in parts if p.words[0] not in GLUE], fold))
+    every_part = {tuple(p.words) for _, line, _ in labelled for p in split_command(encode(line))}
+    columns = Columns((command_features(list(words)) for words in every_part), least=1)
+
+    def fit(skipped_fold: int) -> Heads:
+        rows = [example for example, fold in examples.items() if fold != skipped_fold]
+        matrix = columns.matrix(command_features(list(words)) for words, _ in rows)
+        targets = np.array([[float(kind == head) for head in KINDS] for _, kind in rows])
+        return fit_heads(KINDS, matrix, targets, np.ones(len(rows)), BUDGET)
+
+    first = fit(FOLDS)
+    for kind, candidates, fold in compounds:
+        logits = first.logits(columns.matrix(map(command_features, candidates)))
+        main_job = candidates[int(logits[:, KINDS.index(kind)].argmax())]
+        examples.setdefault((tuple(main_job), kind), fold)
+    return CommandScorer(columns, fit(FOLDS), [fit(fold) for fold in range(FOLDS)])

@@ -1,0 +1,130 @@
+"""Train the judge, and calibrate it on runs that it has not seen."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+from sklearn.utils.parallel import Parallel, delayed
+
+from training.cases import Case
+from training.corpus import FOLDS
+from training.linear import Floats
+from verdict_run.labels import LABEL_OF, LABELS
+
+REASON_ORDER = tuple(LABEL_OF)
+LABEL_MEMBERS = np.array([[LABEL_OF[r] == label for label in LABELS] for r in REASON_ORDER])
+HIDDEN_UNITS = 48
+EPOCHS = 12
+PENALTY = 0.03
+# Inputs that name a program or a status need many runs behind them, or they are learnt by heart.
+LEAST_RUNS = {"program": 10**9, "filter": 25, "fallback": 25, "exit": 8}
+FALSE_ALARM_COST = 4
+THRESHOLDS = np.arange(50, 96, 5) / 100
+EXTRA_REPEATS = 10
+
+Matrix = NDArray[np.float32]
+
+
+@dataclass
+class Network:
+    hidden: Floats
+    hidden_biases: Floats
+    output: Floats
+    output_biases: Floats
+
+    def logits(self, matrix: Matrix) -> Floats:
+        hidden = np.maximum(matrix @ self.hidden + self.hidden_biases, 0)
+        return np.asarray(hidden @ self.output + self.output_biases)
+
+
+@dataclass
+class TrainedJudge:
+    inputs: list[str]
+    network: Network
+    min_confidence: float
+    # For each case, the chance of each reason from a judge trained without its fold.
+    unseen_chances: Floats
+
+
+def choose_inputs(cases: list[Case]) -> list[str]:
+    counts = Counter(name for case in cases if case.original for name in case.inputs)
+    counts.update(("exit:absent", "command:absent") * 10)
+    return sorted(n for n, c in counts.items() if c >= LEAST_RUNS.get(n.partition("=")[0], 10))
+
+
+def to_matrix(cases: list[Case], inputs: list[str]) -> Matrix:
+    places = {name: place for place, name in enumerate(inputs)}
+    matrix = np.zeros((len(cases), len(inputs)), np.float32)
+    for row, case in zip(matrix, cases, strict=True):
+        known = [name for name in case.inputs if name in places]
+        row[[places[name] for name in known]] = [case.inputs[name] for name in known]
+    return matrix
+
+
+def fit_network(matrix: Matrix, reasons: NDArray[np.int64]) -> Network:
+    """The mean of the weights over the later epochs: steadier than those of any one."""
+    network = MLPClassifier(
+        (HIDDEN_UNITS,), alpha=PENALTY, batch_size=256, learning_rate_init=0.003, random_state=0
+    )
+    order, snapshots = np.random.default_rng(0), []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        for _ in range(EPOCHS):
+            for rows in np.array_split(order.permutation(len(reasons)), 4):
+                network.partial_fit(matrix[rows], reasons[rows], classes=range(len(REASON_ORDER)))
+                layers = zip(network.coefs_, network.intercepts_, strict=True)
+                snapshots.append([array.astype(float) for layer in layers for array in layer])
+    later = snapshots[len(snapshots) // 2 :]
+    return Network(*(np.mean(arrays, axis=0) for arrays in zip(*later, strict=True)))
+
+
+def choose_temperature(logits: Floats, labels: NDArray[np.int64]) -> float:
+    def loss(temperature: float) -> float:
+        chances = softmax(logits / temperature, axis=1) @ LABEL_MEMBERS
+        return float(-np.log(chances[np.arange(len(labels)), labels] + 1e-9).mean())
+
+    return float(min(np.arange(50, 201, 5) / 100, key=loss))
+
+
+def choose_threshold(doubts: Floats, healthy: NDArray[np.bool_]) -> float:
+    def cost(threshold: float) -> int:
+        alarms = doubts >= threshold
+        return int(FALSE_ALARM_COST * (alarms & healthy).sum() + (~alarms & ~healthy).sum())
+
+    return float(min(THRESHOLDS, key=cost))
+
+
+def train_judge(cases: list[Case], advance: Callable[[], None]) -> TrainedJudge:
+    """Calls `advance` FOLDS + 1 times."""
+    inputs = choose_inputs(cases)
+    matrix = to_matrix(cases, inputs)
+    reasons = np.array([REASON_ORDER.index(case.reason) for case in cases])
+    folds = np.array([case.fold for case in cases])
+    repeats = np.array([EXTRA_REPEATS if c.source == "extra" else 1 + c.original for c in cases])
+    subsets = (np.repeat(np.arange(len(cases)), repeats * (folds != f)) for f in range(FOLDS + 1))
+    networks = []
+    tasks = (delayed(fit_network)(matrix[rows], reasons[rows]) for rows in subsets)
+    for network in Parallel(2, return_as="generator", pre_dispatch=2)(tasks):
+        networks.append(network)
+        advance()
+    logits = np.zeros((len(cases), len(REASON_ORDER)))
+    for fold in range(FOLDS):
+        logits[folds == fold] = networks[fold].logits(matrix[folds == fold])
+    logits[[bool(case.exit_code) for case in cases], REASON_ORDER.index("completed")] = -np.inf
+
+    originals = np.array([case.original for case in cases])
+    labels = LABEL_MEMBERS.argmax(axis=1)[reasons]
+    temperature = choose_temperature(logits[originals], labels[originals])
+    chances = softmax(logits / temperature, axis=1)
+    exited_0 = originals & np.array([case.exit_code == 0 for case in cases])
+    threshold = choose_threshold(1 - chances[exited_0, 0], labels[exited_0] == 0)
+    final = networks[FOLDS]
+    final.output /= temperature
+    final.output_biases /= temperature
+    return TrainedJudge(inputs, final, threshold, chances)

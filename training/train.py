@@ -1,0 +1,91 @@
+"""Train from scratch on `data/`, quantise, and measure the result on held-out runs."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+ROOT = Path(__file__).resolve().parents[1]
+# Run as a script, this folder comes first on the path, where the package's parent must be.
+sys.path[0] = str(ROOT)
+
+from training.corpus import DATA, Corpus, load_corpus  # noqa: E402
+from training.evaluate import evaluate  # noqa: E402
+from training.extra import load_extra  # noqa: E402
+from training.pipeline import train  # noqa: E402
+from verdict_run import Verdict  # noqa: E402
+from verdict_run.errors import OWN_ERROR_STATUS, UserError  # noqa: E402
+from verdict_run.labels import REASONS  # noqa: E402
+from verdict_run.model.weights import FILE_NAME, FORMAT_VERSION, Weights  # noqa: E402
+from verdict_run.wrapper.files import ResultFile  # noqa: E402
+
+MODEL_NAME = "verdict-q8 1"
+
+
+def describe_corpus(corpus: Corpus) -> dict[str, Any]:
+    told = [line for run in corpus.runs if run.source == "transcript" for line in run.lines]
+    return {
+        "runs": dict(Counter(run.source for run in corpus.runs)),
+        "projects": len({run.group for run in corpus.runs if run.source == "project"}),
+        "scenario_tools": len({run.tool for run in corpus.runs if run.source == "scenario"}),
+        "written_lines": len({line.text for line in corpus.lines + told}),
+        "written_commands": len(
+            {line for _, line in corpus.commands}
+            | {run.command for run in corpus.runs if run.source == "transcript" and run.command}
+        ),
+        "held_out_projects": len({t["project"] for t in corpus.held_out if "project" in t}),
+        "held_out_tools": len({t["tool"] for t in corpus.held_out if "project" not in t}),
+    }
+
+
+def describe_weights(weights: Weights) -> dict[str, Any]:
+    return {
+        "model": weights.name,
+        "format": FORMAT_VERSION,
+        "size_bytes": len(weights.data),
+        "min_confidence": weights.numbers("min-confidence")[0],
+        "ngrams": list(map(int, weights.words("ngrams"))),
+        "reasons": REASONS,
+        "line_classes": weights.words("lines.classes"),
+        "command_kinds": weights.words("commands.classes"),
+        "judge_inputs": len(weights.words("judge.inputs")),
+        "judge_hidden_units": len(weights.words("hidden.biases")),
+    }
+
+
+def save_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8")
+
+
+@click.command(help=__doc__)
+@click.option("--extra", metavar="FILE", multiple=True, help="Also learn from these traces.")
+@click.option("--out", metavar="FILE", help="Write the weights here, and change nothing else.")
+@click.option("--share", type=click.FloatRange(0.1, 1), default=1.0, help="Use part of data/.")
+def main(extra: tuple[str, ...], out: str | None, share: float) -> None:
+    if (extra or share < 1) and not out:
+        raise UserError("--extra and --share need --out, to leave the bundled model as it is")
+    path = out or str(ROOT / "weights" / FILE_NAME)
+    target, extra_runs = ResultFile(path), load_extra(extra)
+    corpus = load_corpus(DATA).sample(share)
+    corpus.runs += extra_runs
+    weights = Weights(train(corpus, MODEL_NAME + " custom" * bool(extra)))
+    target.write(weights.data)
+    results = evaluate(Verdict(path), corpus.held_out)
+    results.update(size_bytes=len(weights.data), corpus=describe_corpus(corpus))
+    if not out:
+        save_json(ROOT / "weights" / "config.json", describe_weights(weights))
+        save_json(ROOT / "bench" / "results.json", results)
+    click.echo(f"{path}: {len(weights.data)} bytes; on {results['runs']} held-out runs:")
+    for name, figure in results["model"].items():
+        click.echo(f"  {name:<18}{figure:.1%}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except UserError as error:
+        click.echo(f"train: {error}", err=True)
+        sys.exit(OWN_ERROR_STATUS)
