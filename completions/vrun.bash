@@ -106,8 +106,10 @@ _vrun_hand_over() {
     COMP_LINE=${COMP_LINE:column}
     COMP_POINT=$((COMP_POINT - column))
     if declare -F _comp_command_offset >/dev/null; then
-        local cur prev words cword comp_args
-        _comp_initialize -- "${COMP_WORDS[0]}" "$current" "" && _comp_command_offset 0
+        # bash-completion 2.12 and later, which counts in its own `words` if that is set.
+        local words
+        unset -v words
+        _comp_command_offset 0
     elif declare -F _command_offset >/dev/null; then
         _command_offset 0
     elif ((COMP_CWORD == 0)) && [[ $current != */* ]]; then

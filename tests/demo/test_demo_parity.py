@@ -1,0 +1,160 @@
+"""The JavaScript model gives Python's answers."""
+
+import codecs
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from training.corpus import load_corpus
+from verdict_run.demo.site import PAGE
+from verdict_run.labels import REASONS
+from verdict_run.model.classify import Model, encode
+from verdict_run.model.evidence import quote
+from verdict_run.model.features import command_features
+from verdict_run.model.shell import split_command
+from verdict_run.model.stream import HEAD_BYTES, TAIL_BYTES, visible
+from verdict_run.model.weights import read_weights
+
+PYTHON_MODEL = Path(__file__).parents[2] / "verdict_run/model"
+# Runs `body` on each of the rows, which cross as JSON text: Playwright's own way is far slower.
+FOR_EACH_ROW = """async (rows) => {
+    const load = (name) => import(`./model/${name}.js`);
+    const names = ["classify", "evidence", "features", "labels", "shell", "stream", "weights"];
+    const js = Object.assign({}, ...await Promise.all(names.map(load)));
+    const model = new js.Model(await js.read_weights());
+    return JSON.stringify(JSON.parse(rows).map((row) => (%s)));
+}"""
+FAULT = "src/queue.c:42:9: error: 'größe' undeclared (first use in this function)\n"
+NOISE = "cc -O2 -Wall -Iinclude -c src/module/unit.c -o build/module/unit.o " * 40 + "\n"
+ODD_LOGS = {
+    "empty": b"",
+    "one byte": b"\xff",
+    "non-ASCII": "✗ größe × 3\n❌ テスト失敗: 接続できません\n⚠️ Ошибка\u00a0error\u0085\n".encode(),
+    "coloured": b"\x1b[1;31merror\x1b[0m: \x1b]8;;x\x07build\x1b]8;;\x1b\\ failed\x1b(B\x1b\n",
+    "redrawn": b"10%\r50%\rcurl: (7) Failed to connect to db port 80: Connection refused\r\n",
+    "invalid UTF-8": b"fatal error: \xe2\x9c caf\xe9 \xf0\x9f \xed\xa0\x80 \0 not found\xa0\n",
+    "secrets": b"fatal: Authentication failed for 'https://ci:pa/ss@example.org' Bearer a1.b2\n",
+    "astral cut": ("error: build failed " + "💥" * 3000).encode(),
+    "UTF-8 mark": codecs.BOM_UTF8 + FAULT.encode(),
+    "CRLF": (FAULT * 2 + "make: *** [all] Error 1").replace("\n", "\r\n").encode(),
+    "UTF-16 LE": codecs.BOM_UTF16_LE + f"cc a.c\r\n{FAULT}💥".encode("utf-16-le"),
+    "UTF-16 BE": codecs.BOM_UTF16_BE + FAULT.encode("utf-16-be"),
+    "broken UTF-16": f"error: \ud800 failed \udc00\n{FAULT}".encode("utf-16", "surrogatepass")[:-1],
+}
+LINE_PIECES = (
+    *b"error FAILED Passed ok no not found HTTP/1.1 404 0 00 7 3/3 0/2 v1.2.3 a.py".split(),
+    *b"TestCart parseHTTPReply test_x --flag deadbeef1 java.lang.Error __proto__".split(),
+    *b"12:30:01 2024-01-02 [12:30:01] ://u:p@h ://h:80/ Bearer token $& ## `` ... :".split(),
+    *(symbol.encode() for symbol in "×✓✗💥éÀß\ufe0f\ufeff\u2028\u202e\u00a0\u212a"),
+    *(bytes([byte]) for byte in b"\0\t\v\f\r\x1b\x1c\x7f\x85\xa0\xe2\xef\xf0._-/\\@\"'"),
+    *(b"\x1b[31m", b"\x1b]0;t\x07", b"word " * 250, *[b" "] * 25),
+)
+COMMAND_PIECES = (
+    *"pytest make cat ./RUN.sh /bin/ sudo timeout 5 A_1=b if then fi for { } ! -q --k=v".split(),
+    *"&& || | |& ; & ( ) 2>&1 &> >&2 2>/dev/null << <<EOF <<- <<< EOF # \\ ' \" '' $( É 💥".split(),
+    *("bash -lc ", "sh -c '", "\n", "\nEOF\n", "\t", "\r", "\v", "\ud800", *[" "] * 25),
+)
+
+
+def in_browser(page, body, rows):
+    return json.loads(page.evaluate(FOR_EACH_ROW % body, json.dumps(rows)))
+
+
+def assert_close(result, expected, context):
+    for field in ("confidence", "probabilities"):
+        expected[field] = pytest.approx(expected[field], abs=0.001)
+    assert result == expected, context
+
+
+def assert_same_verdicts(page, predict, runs):
+    """A run is a command, an exit status, and the bytes of stdout and stderr."""
+    rows = [[*run[:2], *map(latin1, run[2:])] for run in runs]
+    for run, result in zip(
+        runs, in_browser(page, "js.judge_run(model, ...row)", rows), strict=True
+    ):
+        assert_close(result, predict(*run), run[0])
+
+
+def jumbles(pieces, count):
+    rng = random.Random(1)
+    return [pieces[0][:0].join(rng.choices(pieces, k=rng.randint(0, 14))) for _ in range(count)]
+
+
+def latin1(data):
+    return data.decode("latin-1")
+
+
+def test_each_python_file_has_its_counterpart():
+    ported = {path.stem for path in PAGE.glob("model/*.js")}
+    assert {path.stem for path in PYTHON_MODEL.glob("[a-z]*.py")} <= ported
+
+
+def test_the_same_reasons(page):
+    [reasons] = in_browser(page, "js.REASONS", [None])
+    assert list(reasons.items()) == [(label, list(names)) for label, names in REASONS.items()]
+
+
+def test_the_held_out_corpus(page, predict):
+    runs = [
+        (t["command"], t["exit_code"], encode(t.get("stdout") or ""), encode(t.get("stderr") or ""))
+        for t in load_corpus().held_out
+    ]
+    assert runs
+    assert_same_verdicts(page, predict, runs)
+
+
+def test_odd_logs(page, predict):
+    runs = [("make", status, log, b"") for log in ODD_LOGS.values() for status in (0, 2, None)]
+    assert_same_verdicts(page, predict, runs + [(None, -9, b"", log) for log in ODD_LOGS.values()])
+
+
+def test_logs_longer_than_the_head_and_the_tail(page, predict):
+    head, tail = HEAD_BYTES // len(NOISE), TAIL_BYTES // len(NOISE)
+    fault = latin1(FAULT.encode())
+    # Each is pieces and how often they repeat, which spares sending megabytes to the browser.
+    logs = [
+        [(NOISE, head + tail // 2), (fault, 1)],
+        [(NOISE, head + 9), ("Segmentation fault\n", 1), (NOISE, 2 * tail), (fault, 1), (NOISE, 1)],
+        [(fault.strip(), 1), ("x", HEAD_BYTES + 2 * TAIL_BYTES), (" Permission denied", 1)],
+    ]
+    body = """js.judge_run(model, "make", 2, row.map(([text, n]) => text.repeat(n)).join(""), "")"""
+    for log, result in zip(logs, in_browser(page, body, logs), strict=True):
+        output = "".join(text * times for text, times in log).encode("latin-1")
+        assert_close(result, predict("make", 2, output), log)
+
+
+def test_each_step_on_jumbled_lines(page):
+    lines = jumbles(LINE_PIECES, 4000)
+    body = """[
+        js.visible(row),
+        model._shaper.shape(row),
+        js.quote("stdout", 1, row),
+        Object.fromEntries(model.score_line(row) ?? []),
+    ]"""
+    model = Model(read_weights(None))
+    for line, answer in zip(lines, in_browser(page, body, list(map(latin1, lines))), strict=True):
+        assert answer == [
+            latin1(visible(line)),
+            latin1(model._shaper.shape(line)),
+            quote("stdout", 1, line),
+            pytest.approx(dict(model.score_line(line) or ())),
+        ], line
+
+
+def test_jumbled_commands(page, predict):
+    commands = [*jumbles(COMMAND_PIECES, 4000), "a; " * 100, "echo " + "é" * 5000 + "; make"]
+    body = """js.split_command(js.encode(row)).map(({ joint, words }) =>
+        [joint, words, [...js.command_features(words)].sort((a, b) => a - b)])"""
+    for command, parts in zip(commands, in_browser(page, body, commands), strict=True):
+        assert parts == [
+            [
+                latin1(part.joint),
+                list(map(latin1, part.words)),
+                sorted(command_features(part.words)),
+            ]
+            for part in split_command(encode(command))
+        ], command
+    runs = [(command, 0, FAULT.encode(), b"") for command in commands[-300:]]
+    assert_same_verdicts(page, predict, runs)

@@ -1,0 +1,1 @@
+"""The browser demo: a static page in `page/`, and the ways to publish it."""

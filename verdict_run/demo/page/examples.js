@@ -1,0 +1,85 @@
+// Runs whose exit status or wording misleads. A test holds each to its `label`.
+
+export const EXAMPLES = [
+  {
+    title: "Hidden by a pipe",
+    label: "failure",
+    command: "pytest -q | tail -n 11",
+    exit_code: 0,
+    log: `    def test_discount_is_applied_once():
+        cart = Cart([Item("kettle", 40)], coupon="TEN")
+>       assert cart.total() == 36
+E       assert 32.4 == 36
+
+tests/test_cart.py:31: AssertionError
+=================== short test summary info ===================
+FAILED tests/test_cart.py::test_discount_is_applied_once - assert 32.4 == 36
+1 failed, 47 passed in 1.92s
+`,
+  },
+  {
+    title: "A quiet 503",
+    label: "blocked",
+    command: "curl -si https://api.example.org/v1/orders",
+    exit_code: 0,
+    log: `HTTP/1.1 503 Service Unavailable
+Content-Type: application/json
+Retry-After: 30
+
+{"error": "service temporarily unavailable, try again later"}
+`,
+  },
+  {
+    title: "No tests ran",
+    label: "unknown",
+    command: "go test -run TestChekout ./cart",
+    exit_code: 0,
+    log: `testing: warning: no tests to run
+PASS
+ok  \texample.org/shop/cart\t0.004s [no tests to run]
+`,
+  },
+  {
+    title: "“Done”, but not built",
+    label: "failure",
+    command: "make; echo Done",
+    exit_code: 0,
+    log: `cc -O2 -Wall -c src/main.c -o build/main.o
+cc -O2 -Wall -c src/queue.c -o build/queue.o
+src/queue.c: In function 'queue_push':
+src/queue.c:42:9: error: 'capacity' undeclared (first use in this function)
+   42 |     if (capacity == q->length)
+      |         ^~~~~~~~
+make: *** [Makefile:14: build/queue.o] Error 1
+Done
+`,
+  },
+  {
+    title: "Not the code’s fault",
+    label: "blocked",
+    command: "python manage.py migrate",
+    exit_code: 1,
+    log: `Traceback (most recent call last):
+  File "/srv/shop/manage.py", line 4, in <module>
+    import django
+ModuleNotFoundError: No module named 'django'
+`,
+  },
+  {
+    title: "Alarming, but fine",
+    label: "success",
+    command: "cargo test",
+    exit_code: 0,
+    log: `warning: unused variable: \`error\`
+    Finished \`test\` profile [unoptimized + debuginfo] target(s) in 2.31s
+     Running unittests src/lib.rs (target/debug/deps/shop-5f1c09d2a7b3e846)
+
+running 3 tests
+test client::connection_refused_is_an_error ... ok
+test client::failed_login_is_logged ... ok
+test parser::rejects_garbage - should panic ... ok
+
+test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s
+`,
+  },
+];

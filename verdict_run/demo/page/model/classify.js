@@ -1,0 +1,107 @@
+// The model as a whole: score each line, score the command, then judge the run.
+
+import { max, utf8 } from "./builtins.js";
+import { choose_evidence } from "./evidence.js";
+import { command_features, line_features, program_name } from "./features.js";
+import { command_inputs, output_inputs, status_inputs } from "./inputs.js";
+import { Judge } from "./judge.js";
+import { LABEL_OF, LABELS, REASONS, build_result } from "./labels.js";
+import { Scorer } from "./scorer.js";
+import { MEMO_ENTRIES, Shaper } from "./shapes.js";
+import { split_command } from "./shell.js";
+import { Stream, visible } from "./stream.js";
+import { Tally } from "./tally.js";
+
+const STREAMS = ["stdout", "stderr"];
+
+export class Model {
+  constructor(weights) {
+    this.name = weights.name;
+    [this.min_confidence] = weights.numbers("min-confidence");
+    this._longest_ngram = Math.max(...weights.numbers("ngrams"));
+    this._lines = new Scorer(weights, "lines");
+    this.commands = new Scorer(weights, "commands");
+    this.judge = new Judge(weights);
+    this._shaper = new Shaper(this._lines.features);
+    this._scores = new Map();
+  }
+
+  score_line(line) {
+    const shape = this._shaper.shape(line);
+    if (!shape) return null;
+    let score = this._scores.get(shape);
+    if (score === undefined) {
+      if (this._scores.size > MEMO_ENTRIES) this._scores.clear();
+      score = this._lines.score(line_features(shape, this._longest_ngram));
+      this._scores.set(shape, score);
+    }
+    return score;
+  }
+}
+
+export class Reading {
+  constructor(model, command) {
+    this.streams = Object.fromEntries(STREAMS.map((name) => [name, new Stream()]));
+    this._model = model;
+    const parts = split_command(encode(command ?? ""));
+    const kinds = parts.map((part) => model.commands.score(command_features(part.words)));
+    this._command_inputs = command_inputs(parts, kinds);
+    this._tallies = Object.fromEntries(
+      STREAMS.map((name) => [name, new Tally(programs_of(parts))]),
+    );
+  }
+
+  advance() {
+    for (const [name, stream] of Object.entries(this.streams)) {
+      const taken = stream.take();
+      if (taken === null) continue;
+      for (const [at, line] of taken[1].map(visible).entries()) {
+        const score = this._model.score_line(line);
+        if (score !== null) this._tallies[name].add(score, taken[0] + at, line);
+      }
+      return true;
+    }
+    return false;
+  }
+
+  conclude(exit_code) {
+    for (const stream of Object.values(this.streams)) stream.close();
+    while (this.advance());
+    const output = output_inputs(...Object.values(this._tallies));
+    const inputs = { ...status_inputs(exit_code), ...this._command_inputs, ...output };
+    const chances = this._model.judge.weigh(inputs);
+    const [reason, probabilities] = decide(chances, exit_code, this._model.min_confidence);
+    const evidence = choose_evidence(LABEL_OF[reason], reason, this._tallies);
+    return build_result(reason, "model", evidence, this._model.name, probabilities);
+  }
+}
+
+/** `stdout` and `stderr` are bytes: `encode` text first. */
+export function judge_run(model, command, exit_code, stdout, stderr) {
+  const reading = new Reading(model, command);
+  reading.streams.stdout.feed(stdout);
+  reading.streams.stderr.feed(stderr);
+  return reading.conclude(exit_code);
+}
+
+export function encode(text) {
+  return utf8(text.replace(/\p{Surrogate}/gu, "?"));
+}
+
+function programs_of(parts) {
+  return new Set(parts.map((part) => program_name(part.words[0])));
+}
+
+function decide(chances, exit_code, min_confidence) {
+  const probabilities = Object.fromEntries(LABELS.map((label) => [label, 0]));
+  for (const [reason, chance] of Object.entries(chances)) probabilities[LABEL_OF[reason]] += chance;
+  if (!exit_code) {
+    const needed_doubt = exit_code === null ? 0.5 : min_confidence;
+    const likeliest = max(LABELS, (label) => probabilities[label]);
+    if (likeliest === "success" || 1 - probabilities.success < needed_doubt) {
+      return ["completed", probabilities];
+    }
+  }
+  const label = max(LABELS.slice(1), (label) => probabilities[label]);
+  return [max(REASONS[label], (reason) => chances[reason] ?? 0), probabilities];
+}

@@ -1,0 +1,70 @@
+// The hashed features of a line's shape and of a command.
+
+import { bytes, crc32, lower, partition, range, rpartition, rstrip } from "./builtins.js";
+import { STEM_LETTERS, byte_classes, runs } from "./shapes.js";
+
+const FIRST_TOKENS = 64;
+const LAST_TOKENS = 16;
+const PLAIN_FEATURE_COUNT = 30;
+const FILLERS = new Set(["<word>\n", "<path>\n", "<file>\n", "<dotted>\n", "<indent>\n"]);
+const LETTERS = byte_classes({ a: bytes(range(0x61, 0x7b)) });
+const LEADING_WORDS = 5;
+
+function ngrams(tokens, longest) {
+  let order = tokens.map((token) => crc32(token));
+  const hashes = [...order];
+  for (let length = 1; length < longest; length++) {
+    order = tokens.slice(length).map((token, at) => crc32(token, order[at]));
+    hashes.push(...order);
+  }
+  return hashes;
+}
+
+function tokens_of(shape) {
+  const tokens = `<start>\n${shape}<end>\n`.match(/[^\n]*\n/g);
+  tokens.splice(FIRST_TOKENS, tokens.length - FIRST_TOKENS - LAST_TOKENS);
+  return tokens;
+}
+
+export function line_features(shape, longest_ngram) {
+  const folded = lower(shape).replace(/[0-9]/g, "");
+  const tokens = tokens_of(folded);
+  const features = ngrams(tokens, longest_ngram);
+  if (folded !== shape) features.push(...ngrams(tokens_of(shape), 2));
+  let words = tokens.filter((token) => token.length > 3 || ["no\n", "ok\n", "#\n"].includes(token));
+  words = words.filter((word) => !FILLERS.has(word));
+  features.push(...words.slice(1).map((word, at) => crc32(word, crc32(words[at]))));
+  for (const word of words) {
+    if (word.charCodeAt(0) >= 0x61) features.push(crc32(word.slice(0, STEM_LETTERS)));
+  }
+  return new Set(features);
+}
+
+export function length_scale(feature_count) {
+  return Math.sqrt(Math.min(1, PLAIN_FEATURE_COUNT / feature_count));
+}
+
+export function program_name(word) {
+  return rpartition(rstrip(word, "/"), "/")[2];
+}
+
+export function command_features(words) {
+  const program = lower(program_name(words[0]));
+  const rest = words.slice(1);
+  const flags = rest.filter((word) => word.startsWith("-")).map((word) => partition(word, "=")[0]);
+  const operands = rest.filter((word) => !word.startsWith("-")).map(lower);
+  const leading = [program, ...operands.map(program_name)].slice(0, LEADING_WORDS);
+  const features = [`program ${program}`, `first two ${leading.slice(0, 2).join(" ")}`];
+  features.push(words[0].includes("/") ? "local" : "on path");
+  features.push(...flags.map((flag) => `flag ${flag}`));
+  features.push(
+    ...leading.slice(0, 2).flatMap((word) => flags.map((flag) => `${word} flag ${flag}`)),
+  );
+  features.push(...leading.map((word) => `word ${word}`));
+  features.push(...leading.map((_, at) => `pair ${leading.slice(at, at + 2).join(" ")}`));
+  for (const [place, word] of leading.entries()) {
+    const role = place ? "piece " : "program piece ";
+    for (const [kind, run] of runs(word, LETTERS)) if (kind === "a") features.push(role + run);
+  }
+  return new Set(features.map((feature) => crc32(feature)));
+}

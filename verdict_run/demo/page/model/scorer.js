@@ -1,0 +1,46 @@
+// Logistic regressions over hashed features, one for each class, from sparse int8 weights.
+
+import { length_scale } from "./features.js";
+
+const FAINTEST_LOGIT = -3.0;
+
+/** Python packs each row into one big integer; here a plain loop is faster. */
+class Rows {
+  constructor(weights, name) {
+    const hashes = new Uint32Array(weights.section(`${name}.hashes`));
+    this.places = new Map(Array.from(hashes, (hash, at) => [hash, at]));
+    this._starts = new Uint16Array(weights.section(`${name}.starts`));
+    this._classes = new Uint8Array(weights.section(`${name}.classes`));
+    this._values = new Int8Array(weights.section(`${name}.values`));
+  }
+
+  add_to(sums, feature) {
+    const place = this.places.get(feature);
+    if (place === undefined) return;
+    for (let at = this._starts[place]; at < this._starts[place + 1]; at++) {
+      sums[this._classes[at]] += this._values[at];
+    }
+  }
+}
+
+export class Scorer {
+  constructor(weights, name) {
+    this.classes = weights.words(`${name}.classes`);
+    this._biases = weights.numbers(`${name}.biases`);
+    [this._step] = weights.numbers(`${name}.step`);
+    this._rows = new Rows(weights, name);
+    this.features = this._rows.places;
+  }
+
+  score(features) {
+    const sums = this.classes.map(() => 0);
+    for (const feature of features) this._rows.add_to(sums, feature);
+    const step = this._step * length_scale(features.size);
+    const score = [];
+    for (const [at, name] of this.classes.entries()) {
+      const logit = this._biases[at] + step * sums[at];
+      if (logit > FAINTEST_LOGIT) score.push([name, 1 / (1 + Math.exp(-logit))]);
+    }
+    return score;
+  }
+}

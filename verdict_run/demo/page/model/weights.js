@@ -1,0 +1,63 @@
+// Read a weights file. docs/model.md gives the format.
+
+import { bytes, crc32, partition, to_array } from "./builtins.js";
+import { decode } from "./stream.js";
+
+const MAGIC = "VERDICT\0";
+const FORMAT_VERSION = 1;
+const PREAMBLE_BYTES = 20;
+const FILE_NAME = "verdict-q8.bin";
+
+export async function read_weights() {
+  const response = await fetch(new URL(`../${FILE_NAME}`, import.meta.url));
+  if (!response.ok) throw new Error(`cannot read ${FILE_NAME}: HTTP ${response.status}`);
+  return new Weights(bytes(new Uint8Array(await response.arrayBuffer())));
+}
+
+class Weights {
+  constructor(data) {
+    const [header, , body] = partition(verified_payload(data), "\n\n");
+    const rows = decode(header)
+      .split("\n")
+      .map((row) => row.split(" "));
+    this._fields = new Map(rows.map(([name, ...words]) => [name, words]));
+    this.name = this.words("name").join(" ");
+    this._sections = new Map();
+    let start = 0;
+    for (const [at, size] of this.numbers("sizes").entries()) {
+      this._sections.set(this.words("sections")[at], body.slice(start, start + size));
+      start += size;
+    }
+  }
+
+  words(name) {
+    if (!this._fields.has(name)) throw new Error(`the weights file has no field '${name}'`);
+    return this._fields.get(name);
+  }
+
+  numbers(name) {
+    return this.words(name).map(Number);
+  }
+
+  /** An `ArrayBuffer` of its own, so that it is aligned for any typed array. */
+  section(name) {
+    if (!this._sections.has(name)) throw new Error(`the weights file has no section '${name}'`);
+    return to_array(this._sections.get(name)).buffer;
+  }
+}
+
+function verified_payload(data) {
+  if (!data.startsWith(MAGIC)) throw new Error("not a vrun weights file");
+  if (data.length < PREAMBLE_BYTES) throw new Error("the weights file is truncated");
+  const preamble = to_array(data.slice(MAGIC.length, PREAMBLE_BYTES));
+  const [version, length, checksum] = new Uint32Array(preamble.buffer);
+  const payload = data.slice(PREAMBLE_BYTES);
+  if (version !== FORMAT_VERSION) {
+    throw new Error(`weights format ${version} is unknown to this vrun; upgrade vrun`);
+  }
+  if (payload.length < length) throw new Error("the weights file is truncated");
+  if (crc32(payload) !== checksum) {
+    throw new Error("the weights file is damaged: its checksum does not match");
+  }
+  return payload;
+}
