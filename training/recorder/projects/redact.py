@@ -1,5 +1,6 @@
 """Keep what the tools print, and drop what they quote: other people's code, prose and names."""
 
+import platform
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,6 +23,13 @@ PERSONAL = re.compile(
     r"|\w <[\w.+-]+@[\w.-]+>|(?i:\b(?:john|jane|alice|bob|joe|fred|mary|smith|doe)\b)"
 )
 ACCOUNT = re.compile(r"\b((?:github|gitlab)\.com[/:])[\w.-]+")
+# Test data holds the addresses of people's own sites.
+OTHER_SITE = re.compile(
+    r"(?i)(?<=://)(?![\w.-]*(?:example|rust-lang|pytest|readthedocs|w3|github|gitlab)\.)"
+    r"(?:[\w-]+\.)+[a-z]{2,}\b"
+)
+# A path that a tool cut short escapes `scrub`.
+CUT_PATH = re.compile(r"/var/tmp/[\w/-]*(?=\.\.\.)")
 ALARMING = r"(?i)error|fail|warn|exception|panic|denied|refused|timeout|skip"
 
 
@@ -64,8 +72,12 @@ def redact(text: str, known: set[str], names: set[str], proof: str) -> str:
             return False
         return bool(proof and re.search(proof, line)) or not is_quoted(line, known)
 
-    kept = (line for line in text.split("\n") if may_stay(ESCAPES.sub("", line)))
-    return ACCOUNT.sub(r"\1example", "\n".join(kept))
+    return "\n".join(line for line in text.split("\n") if may_stay(ESCAPES.sub("", line)))
+
+
+def anonymize(text: str) -> str:
+    text = OTHER_SITE.sub("www.example.net", ACCOUNT.sub(r"\1example", text))
+    return CUT_PATH.sub("/opt/tools/", text).replace(platform.release(), "6.1.0")
 
 
 def shorten_around(text: str, cause: str, limit: int) -> str:

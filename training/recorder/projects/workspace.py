@@ -22,9 +22,17 @@ BROKEN_STREAM_CHARS = 14_000
 LIMITS = "ulimit -t 40 -d 3000000 -f 400000 -c 0"
 
 
-def shows(pattern: str, outcome: Outcome) -> bool:
+def matching_lines(pattern: str, outcome: Outcome) -> list[str]:
     lines = re.split("[\r\n]", ESCAPES.sub("", f"{outcome.stdout}\n{outcome.stderr}"))
-    return any(re.search(pattern, line) for line in lines)
+    return list(dict.fromkeys(line.strip() for line in lines if re.search(pattern, line)))
+
+
+def shows(pattern: str, outcome: Outcome) -> bool:
+    return bool(matching_lines(pattern, outcome))
+
+
+def without_ports(line: str) -> str:
+    return re.sub(r"\d{4,}", "", line)
 
 
 class Workspace:
@@ -34,6 +42,7 @@ class Workspace:
         shutil.copytree(source, self.folder, symlinks=True)
         self.known = redact.read_lines(source.rglob("*"))
         self.names = redact.credited_names(self.known)
+        self.noise: set[str] = set()
         self.env = {**env, "HOME": str(self.folder.parent)}
         if not self.source_files():
             raise RecordingError(f"no file matches {project.source}")
@@ -76,10 +85,19 @@ class Workspace:
 
         def clean(text: str) -> str:
             text = scrub(redact.redact(text, known, self.names, proof), places)
-            return redact.shorten_around(text, run["cause"], limit)
+            return redact.shorten_around(redact.anonymize(text), run["cause"], limit)
 
         stored = Outcome(raw.exit_code, clean(raw.stdout), clean(raw.stderr))
         if healthy and proof and not shows(proof, stored):
             raise RecordingError(f"no proof of work: {(raw.stdout + raw.stderr)[-400:]}")
+        if healthy:
+            self.noise.update(map(without_ports, matching_lines("", stored)))
         origin = {"project": self.project.name, "ecosystem": self.project.ecosystem}
-        return build_trace(run, stored) | origin
+        trace = build_trace(run, stored) | origin
+        if run["reason"] == "tests_failed":
+            # One edit can fail more tests than `build_trace` lists, and passing tests log errors.
+            causes = matching_lines(run["cause"], stored)
+            trace["causes"] = [line for line in causes if without_ports(line) not in self.noise]
+            if not trace["causes"]:
+                raise RecordingError("the healthy runs show the same lines")
+        return trace
