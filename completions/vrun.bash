@@ -75,9 +75,10 @@ _vrun_offer() {
     local IFS=' '
     for word in $2; do
         word=$1$word
-        [[ $word == "$current"* ]] && COMPREPLY+=("${word#"$kept"}")
+        [[ $word == "$current"* ]] || continue
+        COMPREPLY+=("${word#"$kept"}")
+        [[ $word == *= ]] && _vrun_compopt -o nospace
     done
-    [[ ${COMPREPLY[0]-} == *= ]] && _vrun_compopt -o nospace
     return 0
 }
 

@@ -151,7 +151,7 @@ def new_terminal(request, tmp_path):
 def check(terminal, case):
     """A case is `typed^added by Tab`."""
     typed, added = case.split("^")
-    assert terminal.complete(typed) == f"{typed}{added}@"
+    assert terminal.complete(typed) == f"{typed}{added}@".replace("'", "")
 
 
 @pytest.mark.parametrize(
@@ -172,6 +172,8 @@ def check(terminal, case):
         "vrun --retry 3 -- gadget --js^on-lines ",
         "vrun cat not^es.txt ",
         "vrun cat -- not^es.txt ",
+        "vrun ../bin/gadg^et ",
+        "vrun --expect 'a b' gadget pol^ish ",
         "vrun gadget --chro^",
         "vrun -- --chro^",
         "vrun verdict comp^letions ",
@@ -215,6 +217,7 @@ def test_own_options_and_values(terminal, case):
     [
         "vrun --exit blo^cked=",
         "vrun --exit=blo^cked=",
+        "vrun --exit blocked=^",
         "vrun --timeout not^",
         "verdict demo --export out^box/",
     ],
@@ -222,6 +225,8 @@ def test_own_options_and_values(terminal, case):
 def test_values_that_need_compopt_in_bash(terminal, case):
     if terminal.set_up == "bash alone":
         pytest.skip("no compopt")
+    if terminal.set_up.startswith("fish") and case.endswith("=^"):
+        pytest.skip("fish ends any word that is already whole")
     check(terminal, case)
 
 

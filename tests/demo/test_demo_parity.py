@@ -129,7 +129,7 @@ def test_each_step_on_jumbled_lines(page):
     lines = jumbles(LINE_PIECES, 4000)
     body = """[
         js.visible(row),
-        model._shaper.shape(row),
+        model.shaper.shape(row),
         js.quote("stdout", 1, row),
         Object.fromEntries(model.score_line(row) ?? []),
     ]"""
@@ -137,7 +137,7 @@ def test_each_step_on_jumbled_lines(page):
     for line, answer in zip(lines, in_browser(page, body, list(map(latin1, lines))), strict=True):
         assert answer == [
             latin1(visible(line)),
-            latin1(model._shaper.shape(line)),
+            latin1(model.shaper.shape(line)),
             quote("stdout", 1, line),
             pytest.approx(dict(model.score_line(line) or ())),
         ], line

@@ -4,7 +4,7 @@ export const EXAMPLES = [
   {
     title: "Hidden by a pipe",
     label: "failure",
-    command: "pytest -q | tail -n 11",
+    command: "pytest -q | tail -n 9",
     exit_code: 0,
     log: `    def test_discount_is_applied_once():
         cart = Cart([Item("kettle", 40)], coupon="TEN")
@@ -18,15 +18,11 @@ FAILED tests/test_cart.py::test_discount_is_applied_once - assert 32.4 == 36
 `,
   },
   {
-    title: "A quiet 503",
+    title: "A quiet 429",
     label: "blocked",
-    command: "curl -si https://api.example.org/v1/orders",
+    command: "curl -s https://api.example.org/v1/orders",
     exit_code: 0,
-    log: `HTTP/1.1 503 Service Unavailable
-Content-Type: application/json
-Retry-After: 30
-
-{"error": "service temporarily unavailable, try again later"}
+    log: `{"status": 429, "error": "Too Many Requests", "message": "API rate limit exceeded"}
 `,
   },
   {
@@ -34,9 +30,7 @@ Retry-After: 30
     label: "unknown",
     command: "go test -run TestChekout ./cart",
     exit_code: 0,
-    log: `testing: warning: no tests to run
-PASS
-ok  \texample.org/shop/cart\t0.004s [no tests to run]
+    log: `ok  \texample.org/shop/cart\t0.004s [no tests to run]
 `,
   },
   {
@@ -57,12 +51,13 @@ Done
   {
     title: "Not the code’s fault",
     label: "blocked",
-    command: "python manage.py migrate",
+    command: "npm run build",
     exit_code: 1,
-    log: `Traceback (most recent call last):
-  File "/srv/shop/manage.py", line 4, in <module>
-    import django
-ModuleNotFoundError: No module named 'django'
+    log: `> shop@1.4.0 build
+> vite build
+
+error during build:
+Error: ENOSPC: no space left on device, write
 `,
   },
   {

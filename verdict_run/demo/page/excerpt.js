@@ -7,15 +7,13 @@ const WHOLE_LOG_LINES = 60;
 const CONTEXT_LINES = 3;
 const SHOWN_LINE_BYTES = 1000;
 
-function numbered_lines(log) {
+function* numbered_lines(log) {
   const stream = new Stream();
   stream.feed(log);
   stream.close();
-  const lines = [];
   for (let taken; (taken = stream.take());) {
-    for (const [at, line] of taken[1].entries()) lines.push([taken[0] + at, line]);
+    for (const [at, line] of taken[1].entries()) yield [taken[0] + at, line];
   }
-  return lines;
 }
 
 function shown_text(line) {
@@ -25,11 +23,15 @@ function shown_text(line) {
 }
 
 export function choose_excerpt(log, evidence) {
-  const lines = numbered_lines(log);
   const marked = evidence.map(({ line }) => line);
-  const anchors = [1, ...marked, lines.at(-1)?.[0]];
-  const is_near = (number) => anchors.some((anchor) => Math.abs(number - anchor) <= CONTEXT_LINES);
-  return lines
-    .filter(([number]) => lines.length <= WHOLE_LOG_LINES || is_near(number))
-    .map(([number, line]) => ({ number, text: shown_text(line), marked: marked.includes(number) }));
+  let last = 0;
+  for (const [number] of numbered_lines(log)) last = number;
+  const anchors = [1, ...marked, last];
+  const excerpt = [];
+  for (const [number, line] of numbered_lines(log)) {
+    if (last <= WHOLE_LOG_LINES || anchors.some((at) => Math.abs(number - at) <= CONTEXT_LINES)) {
+      excerpt.push({ number, text: shown_text(line), marked: marked.includes(number) });
+    }
+  }
+  return excerpt;
 }

@@ -154,7 +154,10 @@ function add_examples() {
 }
 
 worker.addEventListener("message", ({ data }) => receive(data));
-worker.addEventListener("error", () => show_no_verdict("The model's scripts did not load."));
+worker.addEventListener("error", () => {
+  set_judging(false);
+  show_no_verdict("The model's scripts did not load.");
+});
 add_bars();
 add_examples();
 watch_fields();

@@ -9,6 +9,7 @@ const MEANINGS = {
   unknown: "The work was not shown to have happened. Check that it did.",
 };
 const RETRY_MEANING = "The environment got in the way. Waiting and running it again may help.";
+const DOUBT_MEANING = "Something looks wrong, but not surely enough to overrule the command.";
 
 export const by_id = (id) => document.getElementById(id);
 
@@ -64,12 +65,16 @@ function show_excerpt(excerpt) {
   by_id("lines").replaceChildren(...rows);
 }
 
-function compare_with_status({ label, confidence }, exit_code) {
+function explain({ label, confidence, retryable }) {
+  if (label === "success" && confidence < 0.5) return DOUBT_MEANING;
+  return retryable ? RETRY_MEANING : MEANINGS[label];
+}
+
+function compare_with_status({ label }, exit_code) {
   if (exit_code === null) return "With no exit status, the output alone decides.";
   if (exit_code !== 0) return `The command exited ${exit_code}, which is never a success.`;
   if (label !== "success") return "The command exited 0. vrun would overrule that.";
-  if (confidence < 0.5) return "There is doubt, but too little to overrule an exit status of 0.";
-  return "The command exited 0, and vrun would let that stand.";
+  return "The command exited 0, and that stands.";
 }
 
 function show_texts(texts) {
@@ -83,7 +88,7 @@ export function show_verdict({ result, exit_code, excerpt }) {
   show_texts({
     label: result.label,
     reason: result.reason,
-    meaning: result.retryable ? RETRY_MEANING : MEANINGS[result.label],
+    meaning: explain(result),
     advice: compare_with_status(result, exit_code),
     "evidence-note": result.evidence.length
       ? "The marked lines speak for this verdict."

@@ -22,12 +22,12 @@ export class Model {
     this._lines = new Scorer(weights, "lines");
     this.commands = new Scorer(weights, "commands");
     this.judge = new Judge(weights);
-    this._shaper = new Shaper(this._lines.features);
+    this.shaper = new Shaper(this._lines.features);
     this._scores = new Map();
   }
 
   score_line(line) {
-    const shape = this._shaper.shape(line);
+    const shape = this.shaper.shape(line);
     if (!shape) return null;
     let score = this._scores.get(shape);
     if (score === undefined) {
