@@ -20,7 +20,7 @@ CREDIT = re.compile(
 )
 PERSONAL = re.compile(
     r"(?i:\b(?:authors?|maintainers?)(?:[-_]email)?\W? ?[:=]|copyright\W|written by)"
-    r"|\w <[\w.+-]+@[\w.-]+>|(?i:\b(?:john|jane|alice|bob|joe|fred|mary|smith|doe)\b)"
+    r"|\w <[\w.+-]+@[\w.-]+>|(?i:\b(?:john|jane|alice|bob|joe|fred|mary|nancy|smith|doe)\b)"
 )
 ACCOUNT = re.compile(r"\b((?:github|gitlab)\.com[/:])[\w.-]+")
 # Test data holds the addresses of people's own sites.
@@ -36,7 +36,9 @@ ALARMING = r"(?i)error|fail|warn|exception|panic|denied|refused|timeout|skip"
 def read_lines(paths: Iterable[Path]) -> set[str]:
     small = (path for path in paths if path.is_file() and path.stat().st_size < MAX_FILE_BYTES)
     texts = (path.read_text(encoding="utf-8", errors="replace") for path in small)
-    return {line.strip() for text in texts for line in text.splitlines()}
+    lines = {line.strip() for text in texts for line in text.splitlines()}
+    # doctest quotes its examples without their prompts.
+    return lines | {line[4:].strip() for line in lines if line.startswith((">>> ", "... "))}
 
 
 def credited_names(lines: set[str]) -> set[str]:
