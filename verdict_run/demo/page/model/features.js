@@ -7,6 +7,7 @@ const FIRST_TOKENS = 64;
 const LAST_TOKENS = 16;
 const PLAIN_FEATURE_COUNT = 30;
 const FILLERS = new Set(["<word>\n", "<path>\n", "<file>\n", "<dotted>\n", "<indent>\n"]);
+const SHORT_WORDS = new Set(["no\n", "ok\n", "#\n"]);
 const LETTERS = byte_classes({ a: bytes(range(0x61, 0x7b)) });
 const LEADING_WORDS = 5;
 
@@ -31,9 +32,10 @@ export function line_features(shape, longest_ngram) {
   const tokens = tokens_of(folded);
   const features = ngrams(tokens, longest_ngram);
   if (folded !== shape) features.push(...ngrams(tokens_of(shape), 2));
-  let words = tokens.filter((token) => token.length > 3 || ["no\n", "ok\n", "#\n"].includes(token));
-  words = words.filter((word) => !FILLERS.has(word));
-  features.push(...words.slice(1).map((word, at) => crc32(word, crc32(words[at]))));
+  const words = tokens.filter((t) => (t.length > 3 || SHORT_WORDS.has(t)) && !FILLERS.has(t));
+  const starts = words.map((word) => crc32(word));
+  features.push(...words.slice(1).map((word, at) => crc32(word, starts[at])));
+  features.push(...words.slice(2).map((word, at) => crc32(word, starts[at])));
   for (const word of words) {
     if (word.charCodeAt(0) >= 0x61) features.push(crc32(word.slice(0, STEM_LETTERS)));
   }

@@ -168,7 +168,9 @@ export class Shaper {
     if (isdigit(before) && isdigit(after)) return [fraction_token(before, after)];
     if (before === "HTTP") return ["HTTP"];
     if (!strip(name, "_./\\-")) return punctuation_tokens(name);
-    if (name.includes("/") || name.includes("\\")) return ["<path>"];
+    if (name.includes("/") || name.includes("\\")) {
+      return [startswith(name, "./", "../") ? "<local>" : "<path>"];
+    }
     if (isalpha(lstrip(name, "-").slice(0, 1)) && name.startsWith("-")) return ["<flag>"];
     if (startswith(name, "test_", "Test_")) return ["<test>"];
     if (name.length >= 7 && !strip(name, DIGITS + "abcdef-")) return ["<hash>"];
