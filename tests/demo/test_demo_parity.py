@@ -44,8 +44,8 @@ ODD_LOGS = {
     "broken UTF-16": f"error: \ud800 failed \udc00\n{FAULT}".encode("utf-16", "surrogatepass")[:-1],
 }
 LINE_PIECES = (
-    *b"error FAILED Passed ok no not found HTTP/1.1 404 0 00 7 3/3 0/2 v1.2.3 a.py ./a ../a".split(),
-    *b"TestCart parseHTTPReply test_x --flag deadbeef1 java.lang.Error __proto__".split(),
+    *b"error FAILED Passed ok no not found HTTP/1.1 404 0 00 7 3/3 0/2 v1.2.3 a.py".split(),
+    *b"TestCart parseHTTPReply test_x --flag deadbeef1 java.lang.Error __proto__ ./a ../a".split(),
     *b"12:30:01 2024-01-02 [12:30:01] ://u:p@h ://h:80/ Bearer token $& ## `` ... :".split(),
     *(symbol.encode() for symbol in "×✓✗💥éÀß\ufe0f\ufeff\u2028\u202e\u00a0\u212a"),
     *(bytes([byte]) for byte in b"\0\t\v\f\r\x1b\x1c\x7f\x85\xa0\xe2\xef\xf0._-/\\@\"'"),
