@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from training.command_scorer import CommandScorer
+from training.compositions import compositions
 from training.corpus import Corpus, Run
 from training.line_scorer import LineScorer
-from training.variations import Variations
+from training.stock import Stock
+from training.variations import variations
 from verdict_run.model.classify import encode, programs_of
 from verdict_run.model.inputs import Inputs, command_inputs, output_inputs, status_inputs
 from verdict_run.model.shell import split_command
@@ -39,5 +41,7 @@ def case_of(run: Run, lines: LineScorer, commands: CommandScorer, original: bool
 
 
 def cases_of(corpus: Corpus, fold: int, lines: LineScorer, commands: CommandScorer) -> list[Case]:
-    originals = [case_of(run, lines, commands, True) for run in corpus.runs if run.fold == fold]
-    return originals + [case_of(run, lines, commands, False) for run in Variations(corpus, fold)]
+    stock = Stock(corpus, fold)
+    made = (*variations(stock), *compositions(stock))
+    originals = [case_of(run, lines, commands, True) for run in stock.runs]
+    return originals + [case_of(run, lines, commands, False) for run in made]

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -83,6 +83,15 @@ def run_of(trace: dict[str, Any], source: str, group: str) -> Run:
     return Run(source, tool, group, kind, command, trace.get("exit_code"), reason, stdout, stderr)
 
 
+def with_names(run: Run, names: dict[bytes, str]) -> Run:
+    """Label the lines that have no label yet."""
+    stdout, stderr = (
+        [line if line.name else Line(line.text, names.get(line.text, "")) for line in stream]
+        for stream in (run.stdout, run.stderr)
+    )
+    return replace(run, stdout=stdout, stderr=stderr)
+
+
 def held_out_tools(data: Path) -> set[str]:
     rows = (data / "held-out.txt").read_text(encoding="utf-8").splitlines()
     return {tool for row in rows if not row.startswith("#") for tool in row.split()}
@@ -91,6 +100,11 @@ def held_out_tools(data: Path) -> set[str]:
 def load_corpus(data: Path = DATA) -> Corpus:
     corpus = Corpus([], [], [], [])
     unseen_tools = held_out_tools(data)
+    mined = {
+        encode(text): name
+        for path in sorted(data.glob("mined/*.tsv"))
+        for name, text in read_table(path, LINE_CLASSES)
+    }
     for path in sorted(data.glob("recordings/*.jsonl")):
         for trace in map(json.loads, path.read_bytes().splitlines()):
             project = trace.get("project")
@@ -99,7 +113,8 @@ def load_corpus(data: Path = DATA) -> Corpus:
                 corpus.held_out.append(trace)
             else:
                 group = project or trace["id"].rpartition("-")[0]
-                corpus.runs.append(run_of(trace, "project" if project else "scenario", group))
+                run = run_of(trace, "project" if project else "scenario", group)
+                corpus.runs.append(with_names(run, mined))
     for path in sorted(data.glob("transcripts/*.txt")):
         for number, told in enumerate(read_transcripts(path)):
             if told.tool in unseen_tools:

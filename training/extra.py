@@ -1,9 +1,8 @@
 """A user's own traces: `vrun --json` output with the labels corrected."""
 
-from dataclasses import replace
 from typing import Any
 
-from training.corpus import Line, Run, run_of
+from training.corpus import Line, Run, run_of, with_names
 from training.written import FAULTS
 from verdict_run.errors import UserError
 from verdict_run.labels import DEFAULT_REASON, LABEL_OF, LABELS
@@ -36,11 +35,7 @@ def guess_causes(run: Run, healthy: set[bytes]) -> Run:
     if run.reason not in FAULTS or any(line.name for line in run.lines):
         return run
     causes = [line for line in run.lines if outline(line) not in healthy][-GUESSED_CAUSES:]
-    stdout, stderr = (
-        [Line(line.text, run.reason) if line in causes else line for line in stream]
-        for stream in (run.stdout, run.stderr)
-    )
-    return replace(run, stdout=stdout, stderr=stderr)
+    return with_names(run, {line.text: run.reason for line in causes})
 
 
 def load_extra(paths: tuple[str, ...]) -> list[Run]:

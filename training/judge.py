@@ -20,10 +20,10 @@ from verdict_run.labels import LABEL_OF, LABELS
 REASON_ORDER = tuple(LABEL_OF)
 LABEL_MEMBERS = np.array([[LABEL_OF[r] == label for label in LABELS] for r in REASON_ORDER])
 HIDDEN_UNITS = 48
-EPOCHS = 12
+EPOCHS = 10
 PENALTY = 0.03
-# Inputs that name a program or a status need many runs behind them, or they are learnt by heart.
-LEAST_RUNS = {"program": 10**9, "filter": 25, "fallback": 25, "exit": 8}
+# Inputs that name a filter or a status need many runs behind them, or they are learnt by heart.
+LEAST_RUNS = {"filter": 25, "fallback": 25, "exit": 8}
 FALSE_ALARM_COST = 4
 THRESHOLDS = np.arange(50, 96, 5) / 100
 EXTRA_REPEATS = 10
@@ -106,7 +106,7 @@ def train_judge(cases: list[Case], advance: Callable[[], None]) -> TrainedJudge:
     matrix = to_matrix(cases, inputs)
     reasons = np.array([REASON_ORDER.index(case.reason) for case in cases])
     folds = np.array([case.fold for case in cases])
-    repeats = np.array([EXTRA_REPEATS if c.source == "extra" else 1 + c.original for c in cases])
+    repeats = np.array([EXTRA_REPEATS if c.source == "extra" else 1 + 2 * c.original for c in cases])
     subsets = (np.repeat(np.arange(len(cases)), repeats * (folds != f)) for f in range(FOLDS + 1))
     networks = []
     tasks = (delayed(fit_network)(matrix[rows], reasons[rows]) for rows in subsets)

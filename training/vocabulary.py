@@ -7,8 +7,8 @@ from zlib import crc32
 
 from verdict_run.model.shapes import STEM_LETTERS, split_camel_case
 
-MOST_WORDS = 4200
-MOST_STEMS = 1000
+MOST_WORDS = 3400
+MOST_STEMS = 700
 LEAST_GROUPS = 3
 PATHS = re.compile(rb"[\w.\\/-]*[\\/][\w.\\/-]*")
 LETTERS = re.compile(rb"[A-Za-z]+")

@@ -31,12 +31,12 @@ class Model:
         self._lines = Scorer(weights, "lines")
         self.commands = Scorer(weights, "commands")
         self.judge = Judge(weights)
-        self._shaper = Shaper(self._lines.features)
+        self.shaper = Shaper(self._lines.features)
         self._scores: dict[bytes, Score] = {}
 
     def score_line(self, line: bytes) -> Score | None:
         """None for a blank line."""
-        shape = self._shaper.shape(line)
+        shape = self.shaper.shape(line)
         if not shape:
             return None
         score = self._scores.get(shape)

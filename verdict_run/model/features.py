@@ -11,6 +11,7 @@ LAST_TOKENS = 16
 # Up to this many features a line counts in full; a longer one is scaled down.
 PLAIN_FEATURE_COUNT = 30
 FILLERS = frozenset((b"<word>\n", b"<path>\n", b"<file>\n", b"<dotted>\n", b"<indent>\n"))
+SHORT_WORDS = frozenset((b"no\n", b"ok\n", b"#\n"))
 LETTERS = byte_classes(a=bytes(range(ord("a"), ord("z") + 1)))
 LEADING_WORDS = 5
 
@@ -38,10 +39,11 @@ def line_features(shape: bytes, longest_ngram: int) -> set[int]:
     features = set(ngrams(tokens, longest_ngram))
     if folded != shape:
         features.update(ngrams(tokens_of(shape), 2))
-    # Pairs across punctuation and names: `module 'x' not found` holds `module not`.
-    words = [token for token in tokens if len(token) > 3 or token in (b"no\n", b"ok\n", b"#\n")]
-    words = [word for word in words if word not in FILLERS]
-    features.update(map(crc32, words[1:], map(crc32, words)))
+    # Pairs across punctuation, names and one other word:
+    # `module 'x' not found` holds `module not` and `module found`.
+    words = [t for t in tokens if (len(t) > 3 or t in SHORT_WORDS) and t not in FILLERS]
+    starts = list(map(crc32, words))
+    features.update(map(crc32, words[1:], starts), map(crc32, words[2:], starts))
     features.update([crc32(word[:STEM_LETTERS]) for word in words if word[0] >= 0x61])
     return features
 

@@ -12,6 +12,8 @@ from verdict_run.model.tally import Tally
 PIPES = (b"|", b"|&")
 # A line this far from the end of its stream counts half as an ending.
 ENDING_HALF_LINES = 4
+# Spreads out the top of the scale, where 0.9 and 0.99 mean quite different things.
+SURENESS_POWER = 6
 
 Inputs = dict[str, float]
 
@@ -50,7 +52,6 @@ def command_inputs(parts: list[Part], scores: list[Score]) -> Inputs:
         if part.joint not in PIPES:
             only_shows = min(only_shows, dict(score).get("show", 0))
             inputs["command:ends-showing"] = dict(score).get("show", 0)
-            inputs[f"program={program}"] = 1
     inputs["command:only-shows"] = only_shows
     return inputs
 
@@ -74,6 +75,8 @@ def output_inputs(stdout: Tally, stderr: Tally) -> Inputs:
         for view_name, view in views.items():
             for name, chance in view.items():
                 raise_to(inputs, f"{view_name}:{name}", chance)
+        for name, chance in tally.strongest.items():
+            raise_to(inputs, f"sure:{name}", chance**SURENESS_POWER)
         for place, score in tally.recent:
             nearness = ENDING_HALF_LINES / (ENDING_HALF_LINES + tally.lines - place)
             for name, chance in score:

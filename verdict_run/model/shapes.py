@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 LINE_HEAD_BYTES = 900
 LINE_TAIL_BYTES = 200
+MOST_TIMESTAMPS = 4
 STEM_LETTERS = 5
 MEMO_ENTRIES = 30_000
 
@@ -107,16 +108,15 @@ class Shaper:
 
     def shape(self, line: bytes) -> bytes:
         """Empty for a blank line. Timestamps in front count for nothing."""
-        words = line.split(None, 1)
-        while words and 0x30 <= words[0][0] <= 0x5B and is_time(words[0]):
-            line = line[line.find(words[0]) + len(words[0]) + 1 :]
-            words = line.split(None, 1)
-        if not words:
-            return b""
+        words = line.split(None, MOST_TIMESTAMPS)[:MOST_TIMESTAMPS]
+        for word in words:
+            if not (0x30 <= word[0] <= 0x5B and is_time(word)):
+                break
+            line = line[line.find(word) + len(word) + 1 :]
         if len(line) > LINE_HEAD_BYTES + LINE_TAIL_BYTES:
             line = line[:LINE_HEAD_BYTES] + b" " + line[-LINE_TAIL_BYTES:]
-        indent = b"<indent>\n" if line.startswith((b"  ", b"\t")) else b""
-        return indent + b"".join(map(self._shape_word, line.split()))
+        shape = b"".join(map(self._shape_word, line.split()))
+        return b"<indent>\n" + shape if shape and line.startswith((b"  ", b"\t")) else shape
 
     def _word_shape(self, word: bytes) -> bytes:
         if word.isalnum():
@@ -158,7 +158,8 @@ class Shaper:
         if not name.strip(b"_./\\-"):
             return punctuation_tokens(name)
         if b"/" in name or b"\\" in name:
-            return [b"<path>"]
+            # A missing `./cart` is the project's own fault; a missing `lib/cart` may not be.
+            return [b"<local>" if name.startswith((b"./", b"../")) else b"<path>"]
         if name.lstrip(b"-")[:1].isalpha() and name.startswith(b"-"):
             return [b"<flag>"]
         if name.startswith((b"test_", b"Test_")):

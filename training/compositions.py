@@ -1,0 +1,103 @@
+"""Runs composed of healthy runs and written lines, one kind for each rule of docs/labels.md."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from training.corpus import Line, Run
+from training.examples import BROAD
+from training.stock import MASKS, WORKING_KINDS, Stock
+from training.written import FAULTS
+from verdict_run.labels import LABEL_OF, RETRYABLE
+
+KINDS_FOR_REASON = {
+    "tests_failed": ("test",),
+    "no_tests": ("test",),
+    "skipped": ("test",),
+    "build_error": ("build", "test", "check"),
+    "check_failed": ("check",),
+    "http_error": ("request", "script"),
+    "rate_limit": ("request", "script", "install"),
+    "auth": ("request", "script", "install", "edit"),
+    "pending": ("request", "script"),
+    "dry_run": ("script", "edit", "install", "request"),
+}
+LOGGED_BY_TESTS = (*BROAD["blocker"], "error", "crash", "http_error", "conflict", "bad_usage")
+DRY_FLAGS = (" --dry-run", " --dry-run", " --dryrun", " --dry-run=client", " --simulate")
+KILLED_STATUSES = (124, 124, 130, 137, 143)
+
+
+def compositions(stock: Stock) -> Iterator[Run]:
+    for reason in FAULTS:
+        for cause in stock.lines[reason]:
+            yield from (cut_off(stock, cause, hidden) for hidden in (False, True))
+            yield harmless_twin(stock)
+            if stock.chance(0.3):
+                yield from in_the_middle(stock, cause)
+    for run in stock.runs:
+        if run.reason == "completed" and run.command and run.kind in WORKING_KINDS:
+            yield from without_a_result(stock, run)
+
+
+def composed(
+    stock: Stock, host: Run, lines: list[Line], reason: str, exit_code: int | None = 0
+) -> Run:
+    command = host.command
+    if not exit_code:
+        command = f"{command}{stock.random.choice(('', '', ' 2>&1 | tail -20', *MASKS))}"
+        exit_code = None if stock.chance(0.15) else 0
+    streams = ([], lines) if "2>&1" not in str(command) and stock.chance(0.3) else (lines, [])
+    return Run("composed", host.tool, host.group, host.kind, command, exit_code, reason, *streams)
+
+
+def beginning(stock: Stock, host: Run) -> list[Line]:
+    length = stock.random.randint(0, max(0, len(host.lines) - 1))
+    return host.lines[: min(length, stock.random.choice((0, 3, 200)))]
+
+
+def cut_off(stock: Stock, cause: Line, hidden: bool) -> Run:
+    host = stock.healthy(*KINDS_FOR_REASON.get(cause.name, WORKING_KINDS))
+    lines = [*stock.noise(2), cause, *stock.noise(stock.random.choice((0, 0, 4)))]
+    if LABEL_OF[cause.name] != "unknown":
+        lines = beginning(stock, host) + lines
+        lines += [stock.line("wrapup")] if stock.chance(0.3) else []
+    hidden = hidden or cause.name in ("dry_run", "pending", "skipped")
+    return composed(stock, host, lines, cause.name, 0 if hidden else stock.random.choice((1, 1, 2)))
+
+
+def harmless_twin(stock: Stock) -> Run:
+    """Without these, the judge would learn that any faintly alarming line means trouble."""
+    host = stock.healthy(*WORKING_KINDS)
+    ending = stock.line("passed") if host.kind == "test" else stock.line("done", "neutral", "warning")
+    lines = [*beginning(stock, host), *stock.noise(3), ending, *stock.noise(2)]
+    return composed(stock, host, lines, "completed")
+
+
+def in_the_middle(stock: Stock, cause: Line) -> Iterator[Run]:
+    """What follows a fault redeems it only if that is a passing suite, or a try that worked."""
+
+    def with_cause(host: Run) -> list[Line]:
+        place = stock.random.randint(0, len(host.lines) * 2 // 3)
+        return [*host.lines[:place], cause, *host.lines[place:]]
+
+    if cause.name in LOGGED_BY_TESTS and (suite := stock.healthy("test")).lines[2:]:
+        yield composed(stock, suite, with_cause(suite), "completed")
+    if cause.name in BROAD["fault"]:
+        kinds = KINDS_FOR_REASON.get(cause.name, ("script", "request", "edit"))
+        host = stock.healthy(*kinds)
+        yield composed(stock, host, with_cause(host), cause.name)
+    if cause.name in RETRYABLE and stock.retries:
+        host = stock.healthy("install", "request", "script")
+        lines = [cause, stock.random.choice(stock.retries), *host.lines, stock.line("done")]
+        yield composed(stock, host, lines, "completed")
+
+
+def without_a_result(stock: Stock, run: Run) -> Iterator[Run]:
+    is_simple = not set("|;&<\n") & set(str(run.command))
+    if stock.chance(0.15):
+        status = stock.random.choice(KILLED_STATUSES)
+        yield composed(stock, run, beginning(stock, run), "interrupted", status)
+    if is_simple and stock.chance(0.3):
+        yield composed(stock, run, [], "no_evidence" if run.kind == "test" else "completed")
+    if is_simple and run.kind != "check" and stock.chance(0.15):
+        rehearsal = replace(run, command=f"{run.command}{stock.random.choice(DRY_FLAGS)}")
+        yield composed(stock, rehearsal, run.lines, "dry_run")

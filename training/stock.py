@@ -1,0 +1,44 @@
+"""Runs and written lines to draw on at random."""
+
+import random
+from collections import defaultdict
+from dataclasses import replace
+
+from training.corpus import Corpus, Line, Run, fold_of
+
+WORKING_KINDS = ("test", "build", "check", "install", "request", "script", "edit")
+MASKS = (" || true", "; true", " 2>&1 | tee out.log", " 2>&1 | cat", " || :")
+
+
+class Stock:
+    """Of one fold only, so that whatever is made of it can be scored out-of-fold."""
+
+    def __init__(self, corpus: Corpus, fold: int) -> None:
+        self.random = random.Random(fold)
+        self.runs = [run for run in corpus.runs if run.fold == fold]
+        self._healthy: dict[str, list[Run]] = defaultdict(list)
+        for run in self.runs:
+            if run.reason == "completed" and run.command:
+                self._healthy[run.kind].append(run)
+        self.lines: dict[str, list[Line]] = defaultdict(list)
+        for line in corpus.lines:
+            if fold_of(line.text) == fold:
+                self.lines[line.name].append(line)
+        self.retries = [line for line in self.lines["warning"] if b"retry" in line.text.lower()]
+
+    def chance(self, share: float) -> bool:
+        return self.random.random() < share
+
+    def healthy(self, *kinds: str) -> Run:
+        return self.random.choice(self._healthy[self.random.choice(kinds)])
+
+    def line(self, *names: str) -> Line:
+        return self.random.choice(self.lines[self.random.choice(names)])
+
+    def noise(self, most: int) -> list[Line]:
+        names = ("neutral",) * 5 + ("warning",)
+        return [self.line(*names) for _ in range(self.random.randint(0, most))]
+
+    def merged(self, run: Run) -> Run:
+        lines = run.lines if self.chance(0.7) else run.stderr + run.stdout
+        return replace(run, stdout=lines, stderr=[])
