@@ -70,6 +70,7 @@ def test_durations(text, seconds):
         ("--log gone/run.log", "gone/run.log: No such file"),
         ("--json-file gone/r.json", "gone/r.json: No such file"),
         ("--json-file .git", "Is a directory"),
+        ("--log run.out --json-file ./run.out", "both name"),
     ],
 )
 def test_bad_input_gets_one_line_before_the_child_starts(shell, options, cause):

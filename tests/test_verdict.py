@@ -92,6 +92,16 @@ def test_a_bad_batch_line_is_refused_by_itself(shell):
     assert results[1] == results[7]
 
 
+@pytest.mark.parametrize("arguments", [["--stderr", "hook"], ["completions", "hook"]])
+def test_hook_as_a_value_does_not_silence_errors(shell, arguments):
+    assert shell.run("verdict", *arguments).returncode == 125
+
+
+def test_an_empty_export_folder_is_refused(shell):
+    assert shell.run("verdict", "demo", "--export", "").returncode == 125
+    assert not (shell.folder / "index.html").exists()
+
+
 def test_only_verdict_is_public():
     assert verdict_run.__all__ == ["Verdict"]
 

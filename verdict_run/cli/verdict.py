@@ -18,6 +18,8 @@ from verdict_run.policy import Policy
 from verdict_run.report.console import say, write_json
 
 COMPLETION_FILES = {"bash": "vrun.bash", "zsh": "_vrun", "fish": "vrun.fish"}
+# Beside one of these, the word "hook" is only a value, such as a file's name.
+NOT_FOR_HOOKS = {"--command", "--stdout", "--stderr", "--batch", "completions", "demo"}
 weights_option = click.option(
     "--weights", metavar="FILE", help="Use this model instead of the bundled one."
 )
@@ -111,6 +113,8 @@ def demo(port: int, export: str | None, weights: str | None) -> None:
     """Serve a page that judges logs in the browser."""
     from verdict_run.demo.site import export_site, serve_site
 
+    if export == "":  # Most likely an unset variable, and not a wish to fill the working directory.
+        raise UserError("--export needs a folder's name")
     model_file = weights_for_command(weights).data
     if export is None:
         serve_site(model_file, port)
@@ -139,7 +143,7 @@ def run_hook(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     arguments = sys.argv[1:]
-    is_hook = "hook" in arguments and {"--command", "--stdout", "--batch"}.isdisjoint(arguments)
+    is_hook = "hook" in arguments and NOT_FOR_HOOKS.isdisjoint(arguments)
     try:
         sys.exit(run_hook(arguments) if is_hook or arguments[:1] == ["hook"] else run(arguments))
     except UserError as error:

@@ -41,7 +41,7 @@ class Log:
 class ResultFile:
     """Replaced in one step, so that a reader never sees half a result."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, log_path: str | None = None) -> None:
         self._path = path
         self._device: int | None = None
         try:
@@ -49,6 +49,8 @@ class ResultFile:
                 self._device = os.open(path, os.O_WRONLY | os.O_APPEND)
                 return
             self._target = os.path.realpath(path)
+            if log_path and os.path.realpath(log_path) == self._target:
+                raise UserError(f"--log and --json-file both name {path}; give each its own file")
             self._draft = os.path.join(
                 os.path.dirname(self._target), f".vrun-{os.urandom(6).hex()}"
             )

@@ -53,7 +53,7 @@ class Job:
             from verdict_run.wrapper import files
 
             if settings.json_file is not None:
-                self._result_file = files.ResultFile(settings.json_file)
+                self._result_file = files.ResultFile(settings.json_file, settings.log)
             # Opening the log empties it, so it comes after every other check.
             if settings.log is not None:
                 self._log = files.Log(settings.log)
