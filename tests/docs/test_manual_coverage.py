@@ -1,0 +1,93 @@
+"""The manual names everything public, and its links lead somewhere."""
+
+import json
+import re
+from urllib.parse import unquote
+
+import click
+import pytest
+from manual import FENCED, ROOT, page, section
+
+from verdict_run.cli.options import Settings
+from verdict_run.cli.parser import COMMAND
+from verdict_run.cli.verdict import cli
+from verdict_run.config.reader import MAX_FILE_BYTES as MAX_CONFIG_BYTES
+from verdict_run.hooks.events import MAX_EVENT_BYTES
+from verdict_run.labels import LABEL_OF, LABELS
+from verdict_run.model import evidence, shapes, stream, tally, weights
+from verdict_run.model.shell import MAX_COMMAND_BYTES
+from verdict_run.report.summary import SHOWN_EVIDENCE_CHARS
+from verdict_run.traces import MAX_LINE_CHARS
+from verdict_run.wrapper import excerpt, retry
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = {"Options": COMMAND, "verdict": cli} | {
+    f"verdict {name}": command for name, command in cli.commands.items()
+}
+LINK = re.compile(r'\]\(([^)\s]+)[^)]*\)|\b(?:src|href)="([^"]+)"|^\[[^]]+\]: (\S+)', re.MULTILINE)
+
+
+def prose(path):
+    return FENCED.sub("", path.read_text(encoding="utf-8"))
+
+
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(path))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("heading", COMMANDS)
+def test_each_command_has_a_section_with_exactly_its_options(heading):
+    own_text = section("commands", heading).partition("\n### ")[0]
+    options = [param for param in COMMANDS[heading].params if isinstance(param, click.Option)]
+    real = {name for option in options for name in option.opts}
+    assert set(re.findall(r"`(--?[a-z][a-z-]*)", own_text)) - {"-h", "--help"} == real
+
+
+def test_every_label_and_reason_is_defined():
+    assert tuple(re.findall(r"(?m)^\| `(\w+)` \| \d \|", page("labels"))) == LABELS
+    rows = re.findall(r"(?m)^\| `(\w+)` \| `(\w+)` \|", section("labels", "Reasons"))
+    assert {reason: label for label, reason in rows} == LABEL_OF
+
+
+def test_every_field_of_the_schema_is_described():
+    schema = json.loads((ROOT / "verdict_run/result.schema.json").read_text())
+    first_cells = "".join(re.findall(r"(?m)^\| (`[^|]+)", page("result")))
+    assert set(re.findall(r"\w+", first_cells)) == set(schema["$defs"]["verdict"]["properties"])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        f"first {stream.HEAD_BYTES >> 20} MiB and the last {stream.TAIL_BYTES >> 20} MiB",
+        f"first {shapes.LINE_HEAD_BYTES} and last {shapes.LINE_TAIL_BYTES} bytes",
+        f"first {MAX_COMMAND_BYTES:,} bytes",
+        f"| {excerpt.LIMIT_BYTES >> 10} KiB of each stream",
+        f"{tally.EVIDENCE_LINES} lines of {evidence.MAX_TEXT_CHARS} characters",
+        f"the summary shows {SHOWN_EVIDENCE_CHARS} of each",
+        f"up to {retry.LONGEST_BACKOFF_S} s",
+        f"0 to {retry.JITTER:.0%} of jitter",
+        f"Honoured up to {retry.LONGEST_RETRY_AFTER_S} s",
+        f"hook event | {MAX_LINE_CHARS >> 20} MiB",
+        f"hook event | {MAX_EVENT_BYTES >> 20} MiB",
+        f"`.vrun.toml` | {MAX_CONFIG_BYTES >> 20} MiB",
+        f"weights file | {weights.MAX_FILE_BYTES >> 20} MiB",
+        f"KILL after D | {Settings.kill_after:g} s",
+        f"second try | {Settings.retry_delay:g} s",
+    ],
+)
+def test_limits_and_defaults_are_those_of_the_code(statement):
+    assert statement in page("commands")
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_relative_links_lead_somewhere(path):
+    broken = []
+    for link in map("".join, LINK.findall(prose(path))):
+        if re.match(r"[a-z]+:", link):
+            continue
+        name, _, anchor = unquote(link).partition("#")
+        target = path.parent / name if name else path
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert broken == []
