@@ -21,6 +21,8 @@ LINES = [
 LOG = "".join(line + "\n" for line in LINES)
 VARIANTS = {
     "CRLF": LOG.replace("\n", "\r\n").encode(),
+    "CR": LOG.replace("\n", "\r").encode(),
+    "no-break spaces": LOG.replace("No such file", "No\xa0such\xa0file").encode(),
     "BOM": LOG.encode("utf-8-sig"),
     "UTF-16": LOG.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 big-endian": ("\ufeff" + LOG).encode("utf-16-be"),

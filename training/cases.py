@@ -34,8 +34,8 @@ def case_of(run: Run, lines: LineScorer, commands: CommandScorer, original: bool
         scores = lines.taught_scores
     tallies = Tally(programs_of(parts)), Tally(programs_of(parts))
     for tally, stream in zip(tallies, (run.stdout, run.stderr), strict=True):
-        for line in stream:
-            tally.add(scores[lines.shape_of[line.text]], 0, line.text)
+        texts = [line.text for line in stream]
+        tally.add(1, texts, [scores[lines.shape_of[text]] for text in texts])
     inputs = status_inputs(run.exit_code) | command_inputs(parts, kinds) | output_inputs(*tallies)
     return Case(inputs, run.reason, run.source, fold, run.exit_code, original)
 

@@ -13,7 +13,7 @@ from verdict_run.model.inputs import PIPES
 from verdict_run.model.scorer import Score
 from verdict_run.model.shell import Part, split_command
 
-BUDGET = Budget(strength=5, features=2200, entries=5000)
+BUDGET = Budget(strength=5, features=3500, entries=8000)
 # These prepare or narrate another command, so in a compound they are never its job.
 GLUE = frozenset(b"cd echo printf export source . set sleep true exit pushd popd : unset".split())
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from training.corpus import Line, Run
 from training.examples import BROAD
-from training.stock import MASKS, WORKING_KINDS, Stock
+from training.stock import MASKS, OPAQUE_COMMANDS, WORKING_KINDS, Stock
 from training.written import FAULTS
 from verdict_run.labels import LABEL_OF, RETRYABLE
 
@@ -23,7 +23,14 @@ KINDS_FOR_REASON = {
 }
 LOGGED_BY_TESTS = (*BROAD["blocker"], "error", "crash", "http_error", "conflict", "bad_usage")
 DRY_FLAGS = (" --dry-run", " --dry-run", " --dryrun", " --dry-run=client", " --simulate")
-KILLED_STATUSES = (124, 124, 130, 137, 143)
+# What a shell's status says of a run that stops without a word.
+STATUS_REASONS = {
+    **dict.fromkeys((124, 130, 137, 143), "interrupted"),
+    **dict.fromkeys((134, 135, 136, 139), "crash"),
+    **dict.fromkeys((152, 153), "resources"),
+    126: "permission",
+    127: "missing_command",
+}
 
 
 def compositions(stock: Stock) -> Iterator[Run]:
@@ -93,11 +100,19 @@ def in_the_middle(stock: Stock, cause: Line) -> Iterator[Run]:
 
 def without_a_result(stock: Stock, run: Run) -> Iterator[Run]:
     is_simple = not set("|;&<\n") & set(str(run.command))
-    if stock.chance(0.15):
-        status = stock.random.choice(KILLED_STATUSES)
-        yield composed(stock, run, beginning(stock, run), "interrupted", status)
-    if is_simple and stock.chance(0.3):
-        yield composed(stock, run, [], "no_evidence" if run.kind == "test" else "completed")
+    if stock.chance(0.4):
+        status, reason = stock.random.choice(list(STATUS_REASONS.items()))
+        yield composed(stock, run, beginning(stock, run), reason, status)
+    if stock.chance(0.3):
+        status = stock.random.choice((1, 2, stock.random.randint(3, 99), 255))
+        if run.kind != "request":  # curl's statuses have meanings.
+            yield composed(stock, run, beginning(stock, run)[:3], "error", status)
+    if run.kind == "test":
+        if is_simple and "test" in str(run.command) and stock.chance(0.4):
+            yield composed(stock, run, [], "no_evidence")
+    elif stock.chance(0.6):
+        command = stock.random.choice((run.command, run.command, *OPAQUE_COMMANDS))
+        yield composed(stock, replace(run, command=command), [], "completed")
     if is_simple and run.kind != "check" and stock.chance(0.15):
         rehearsal = replace(run, command=f"{run.command}{stock.random.choice(DRY_FLAGS)}")
         yield composed(stock, rehearsal, run.lines, "dry_run")

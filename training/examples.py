@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from training.corpus import Corpus, Line, Run, fold_of
+from training.corpus import Corpus, fold_of
 from training.linear import Floats
 from training.written import LINE_CLASSES
-from verdict_run.labels import LABEL_OF, REASONS
+from verdict_run.labels import REASONS
 
 # Broad classes learn from all their members' lines, so they notice faults that no reason fits.
 BROAD = {
@@ -17,31 +17,22 @@ BROAD = {
     "blocker": REASONS["blocked"],
     "unproven": REASONS["unknown"],
 }
-# These learn from how runs ended which of their members settle a run: `1 failed` does, and an
-# error that a passing test logged does not; `9 passed` does, and one passing test does not.
-DECISIVE = {
-    "spoils": (*BROAD["fault"], "wrapup"),
-    "voids": BROAD["unproven"],
-    "clears": ("passed", "done"),
-}
 NAMED_HEADS = tuple(name for name in LINE_CLASSES if name != "neutral")
-HEADS = (*NAMED_HEADS, *BROAD, *DECISIVE)
-GOOD_NEWS = ("passed", "done", "warning", "clears")
+HEADS = (*NAMED_HEADS, *BROAD)
+GOOD_NEWS = ("passed", "done", "warning")
 # A line of a healthy run that nobody has labelled: not a fault, but maybe good news.
 HARMLESS = "harmless"
 HARMLESS_WEIGHT = 0.5
 # Healthy runs do log real errors and skips; lines that look this much like one stay unlabelled.
 SUSPICIOUS = 0.7
 CAUSES_PER_RUN = 4
-DECISIVE_PER_RUN = 6
-OVERRULED_WEIGHT = 2.0
 EXTRA_WEIGHT = 4.0
 
 
 @dataclass(frozen=True)
 class Example:
     shape: int
-    # A line class, HARMLESS, a decisive class, or `not` and a decisive class.
+    # A line class, or HARMLESS.
     name: str
     fold: int
     weight: float = 1.0
@@ -49,9 +40,7 @@ class Example:
 
 def target(name: str, head: str) -> float:
     """NaN where an example of this name says nothing about the head."""
-    if name.removeprefix("not ") in DECISIVE:
-        return float(name == head) if name.endswith(head) else np.nan
-    if name in DECISIVE.get(head, ()) or (name == HARMLESS and head in GOOD_NEWS):
+    if name == HARMLESS and head in GOOD_NEWS:
         return np.nan
     return float(name == head or name in BROAD.get(head, ()))
 
@@ -66,42 +55,20 @@ def labelled_examples(corpus: Corpus, shape_of: dict[bytes, int]) -> Iterator[Ex
             yield Example(shape, name, run.fold, EXTRA_WEIGHT if run.source == "extra" else 1)
 
 
-class Guesses:
-    """Draws examples from unlabelled lines, with a first scorer's chances for each shape."""
-
-    def __init__(self, shape_of: dict[bytes, int], chances: Floats) -> None:
-        self._shape_of = shape_of
-        alarming = [HEADS.index(name) for name in ("fault", "unproven", "wrapup")]
-        self._suspicious = chances[:, alarming].max(axis=1) >= SUSPICIOUS
-        named = chances[:, : len(NAMED_HEADS)]
-        self._names = np.where(named.max(axis=1) > 0.5, np.take(NAMED_HEADS, named.argmax(1)), "")
-
-    def _name(self, line: Line) -> str:
-        return line.name or str(self._names[self._shape_of[line.text]])
-
-    def harmless(self, run: Run) -> Iterator[Example]:
+def harmless_examples(
+    corpus: Corpus, shape_of: dict[bytes, int], chances: Floats
+) -> Iterator[Example]:
+    """The unlabelled lines of healthy runs. `chances` is a first scorer's, for each shape."""
+    alarming = [HEADS.index(name) for name in ("fault", "unproven", "wrapup")]
+    suspicious = chances[:, alarming].max(axis=1) >= SUSPICIOUS
+    for run in corpus.runs:
         if run.reason != "completed":
-            return
-        for shape in dict.fromkeys(self._shape_of[text] for text, name in run.lines if not name):
+            continue
+        for shape in dict.fromkeys(shape_of[text] for text, name in run.lines if not name):
             if run.source == "extra":
                 yield Example(shape, HARMLESS, run.fold, EXTRA_WEIGHT)
-            elif not self._suspicious[shape]:
+            elif not suspicious[shape]:
                 yield Example(shape, HARMLESS, run.fold, HARMLESS_WEIGHT)
-
-    def decisive(self, run: Run) -> Iterator[Example]:
-        if run.kind == "show" and run.reason == "completed":
-            return
-        label = LABEL_OF[run.reason]
-        settled_by = {"success": "clears", "unknown": "voids"}.get(label, "spoils")
-        names = {self._shape_of[line.text]: self._name(line) for line in run.lines}
-        for head, members in DECISIVE.items():
-            shapes = [shape for shape, name in names.items() if name in members]
-            if head == settled_by:
-                last = shapes[-1:] if head == "clears" else shapes[-DECISIVE_PER_RUN:]
-                yield from (Example(shape, head, run.fold) for shape in last)
-            elif "clears" in (head, settled_by):
-                for shape in shapes[-DECISIVE_PER_RUN:]:
-                    yield Example(shape, f"not {head}", run.fold, OVERRULED_WEIGHT)
 
 
 def merge(examples: list[Example]) -> tuple[list[int], Floats, Floats]:

@@ -1,7 +1,7 @@
 """Write a weights file. docs/model.md gives the format."""
 
 from collections.abc import Iterable
-from zlib import crc32
+from zlib import Z_RLE, compressobj, crc32
 
 import numpy as np
 
@@ -10,6 +10,12 @@ from training.judge import REASON_ORDER, TrainedJudge
 from training.line_scorer import LONGEST_NGRAM, LineScorer
 from training.linear import Columns, Floats, Heads
 from verdict_run.model.weights import FORMAT_VERSION, MAGIC, PREAMBLE
+
+
+def deflate(section: bytes) -> bytes:
+    # Weights hold no repeated strings, and looking for some only spoils the Huffman codes.
+    packer = compressobj(9, strategy=Z_RLE)
+    return packer.compress(section) + packer.flush()
 
 
 class WeightsWriter:
@@ -25,12 +31,12 @@ class WeightsWriter:
             spans[columns.hashes[row]] = slice(values.indptr[row], values.indptr[row + 1])
         hashes = sorted(spans)
         classes = [values.indices[spans[feature]] for feature in hashes]
-        starts = np.cumsum([0, *map(len, classes)])
+        gaps = np.diff(hashes, prepend=0).astype("<u4").view("u1").reshape(-1, 4)
         self.fields[f"{name}.classes"] = heads.classes
         self.fields[f"{name}.biases"] = heads.biases.tolist()
         self.fields[f"{name}.step"] = [heads.step]
-        self.sections[f"{name}.hashes"] = np.array(hashes, "<u4").tobytes()
-        self.sections[f"{name}.starts"] = starts.astype("<u2").tobytes()
+        self.sections[f"{name}.gaps"] = gaps.T.tobytes()
+        self.sections[f"{name}.counts"] = bytes(map(len, classes))
         self.sections[f"{name}.classes"] = np.concatenate(classes).astype("u1").tobytes()
         self.sections[f"{name}.values"] = b"".join(values.data[spans[h]].tobytes() for h in hashes)
 
@@ -43,10 +49,10 @@ class WeightsWriter:
         self.sections[f"{name}.values"] = np.rint(matrix / steps[:, None]).astype("i1").tobytes()
 
     def to_bytes(self) -> bytes:
-        fields = {**self.fields, "sections": self.sections}
-        fields["sizes"] = map(len, self.sections.values())
+        packed = list(map(deflate, self.sections.values()))
+        fields = {**self.fields, "sections": self.sections, "sizes": map(len, packed)}
         header = "\n".join(" ".join(map(str, (name, *words))) for name, words in fields.items())
-        payload = header.encode() + b"\n\n" + b"".join(self.sections.values())
+        payload = header.encode() + b"\n\n" + b"".join(packed)
         return PREAMBLE.pack(MAGIC, FORMAT_VERSION, len(payload), crc32(payload)) + payload
 
 

@@ -19,12 +19,12 @@ from verdict_run.labels import LABEL_OF, LABELS
 
 REASON_ORDER = tuple(LABEL_OF)
 LABEL_MEMBERS = np.array([[LABEL_OF[r] == label for label in LABELS] for r in REASON_ORDER])
-HIDDEN_UNITS = 48
+HIDDEN_UNITS = 64
 EPOCHS = 10
-PENALTY = 0.03
+PENALTY = 0.02
 # Inputs that name a filter or a status need many runs behind them, or they are learnt by heart.
-LEAST_RUNS = {"filter": 25, "fallback": 25, "exit": 8}
-FALSE_ALARM_COST = 4
+LEAST_RUNS = {"filter": 150, "fallback": 150, "exit": 25}
+FALSE_ALARM_COST = 3
 THRESHOLDS = np.arange(50, 96, 5) / 100
 EXTRA_REPEATS = 10
 
@@ -53,9 +53,8 @@ class TrainedJudge:
 
 
 def choose_inputs(cases: list[Case]) -> list[str]:
-    counts = Counter(name for case in cases if case.original for name in case.inputs)
-    counts.update(("exit:absent", "command:absent") * 10)
-    return sorted(n for n, c in counts.items() if c >= LEAST_RUNS.get(n.partition("=")[0], 10))
+    counts = Counter(name for case in cases for name in case.inputs)
+    return sorted(n for n, c in counts.items() if c >= LEAST_RUNS.get(n.partition("=")[0], 40))
 
 
 def to_matrix(cases: list[Case], inputs: list[str]) -> Matrix:
@@ -118,7 +117,8 @@ def train_judge(cases: list[Case], advance: Callable[[], None]) -> TrainedJudge:
         logits[folds == fold] = networks[fold].logits(matrix[folds == fold])
     logits[[bool(case.exit_code) for case in cases], REASON_ORDER.index("completed")] = -np.inf
 
-    originals = np.array([case.original for case in cases])
+    # Written runs are mostly traps, so only recorded ones tell how sure the judge may be.
+    originals = np.array([case.original and case.source != "transcript" for case in cases])
     labels = LABEL_MEMBERS.argmax(axis=1)[reasons]
     temperature = choose_temperature(logits[originals], labels[originals])
     chances = softmax(logits / temperature, axis=1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sklearn.utils.parallel import Parallel, delayed
 
 from training.corpus import FOLDS, Corpus
-from training.examples import HEADS, Example, Guesses, labelled_examples, merge
+from training.examples import HEADS, Example, harmless_examples, labelled_examples, merge
 from training.linear import Budget, Columns, Heads, fit_heads
 from training.vocabulary import choose_vocabulary
 from verdict_run.model.features import line_features
@@ -14,7 +14,7 @@ from verdict_run.model.scorer import Score
 from verdict_run.model.shapes import Shaper
 
 LONGEST_NGRAM = 3
-BUDGET = Budget(strength=2, features=16_000, entries=44_000)
+BUDGET = Budget(strength=2, features=33_000, entries=82_000)
 
 
 @dataclass
@@ -50,10 +50,9 @@ def train_line_scorer(corpus: Corpus, advance: Callable[[], None]) -> LineScorer
         return delayed(fit_heads)(HEADS, matrix[rows], targets, weights, BUDGET)
 
     examples = list(labelled_examples(corpus, shape_of))
-    guesses = Guesses(shape_of, Parallel(1)([task(examples)])[0].chances(matrix))
+    [first] = Parallel(1)([task(examples)])
     advance()
-    for run in corpus.runs:
-        examples += (*guesses.harmless(run), *guesses.decisive(run))
+    examples += harmless_examples(corpus, shape_of, first.chances(matrix))
     # No example has the last fold number, so that scorer learns from all of them.
     tasks = [task([e for e in examples if e.fold != fold]) for fold in range(FOLDS + 1)]
     fitted = []

@@ -18,6 +18,8 @@ Floats = NDArray[np.float64]
 ABSENT_CLASS_BIAS = -20.0
 # Converging fully takes five times as long, and scores unseen lines no better.
 PASSES = 12
+# Finer weights score no better, and compress worse.
+FINEST_STEP = 0.1
 
 
 class Columns:
@@ -50,7 +52,7 @@ class Heads:
         return np.asarray((matrix @ self.values).toarray() * self.step + self.biases)
 
     def chances(self, matrix: sparse.csr_matrix) -> Floats:
-        return 1 / (1 + np.exp(-self.logits(matrix)))
+        return np.asarray(1 / (1 + np.exp(-self.logits(matrix))))
 
     def scores(self, matrix: sparse.csr_matrix) -> list[Score]:
         """What `Scorer.score` gives for each row."""
@@ -87,7 +89,7 @@ def fit_head(
 
 
 def worth_keeping(coefficients: Floats, matrix: sparse.csr_matrix, budget: Budget) -> Floats:
-    """A mask. Each feature costs three times a weight in the file, so both are rationed."""
+    """A mask. Each feature costs twice a weight in the file, so both are rationed."""
     usefulness = np.abs(coefficients) * (matrix.getnnz(axis=0) ** 0.1)[:, None]
     by_feature = np.argsort(-np.linalg.norm(usefulness, axis=1), kind="stable")
     usefulness[by_feature[budget.features :]] = 0
@@ -112,6 +114,6 @@ def fit_heads(
         coefficients[columns, head], biases[head] = fit_head(
             by_column[:, columns].tocsr(), target, weights, budget.strength
         )
-    step = float(f"{np.abs(coefficients).max() / 127:.6g}")
+    step = max(FINEST_STEP, round(float(np.abs(coefficients).max()) / 126, 4))
     values = sparse.csr_matrix(np.rint(coefficients / step).astype(np.int8))
     return Heads(classes, values, step, biases.round(3))

@@ -10,7 +10,7 @@ import click
 
 from training.corpus import Run, load_corpus
 from training.examples import NAMED_HEADS
-from verdict_run.model.classify import Model
+from verdict_run.model.classify import LineModel
 from verdict_run.model.weights import read_weights
 
 LONGEST_LINE_BYTES = 260
@@ -27,7 +27,7 @@ def need_for_label(chances: dict[str, float], run: Run) -> float:
 @click.command(help=__doc__)
 @click.option("--most", default=2000, help="How many lines to list.")
 def main(most: int) -> None:
-    model = Model(read_weights(None))
+    model = LineModel(read_weights(None))
     shaper = model.shaper
     runs = [run for run in load_corpus().runs if run.source != "transcript"]
     labelled = {shaper.shape(line.text) for run in runs for line in run.lines if line.name}
@@ -35,7 +35,7 @@ def main(most: int) -> None:
     for run in runs:
         for text in dict.fromkeys(text for text, _ in run.lines if len(text) <= LONGEST_LINE_BYTES):
             if (shape := shaper.shape(text)) not in labelled:
-                chances = dict(model.score_line(text) or ())
+                chances = dict(model.score([text])[0] or ())
                 narrow = {"neutral": 0.3} | {n: p for n, p in chances.items() if n in NAMED_HEADS}
                 guess = max(narrow, key=narrow.__getitem__)
                 found[shape].append((need_for_label(chances, run), guess, run, text))

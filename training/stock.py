@@ -8,6 +8,7 @@ from training.corpus import Corpus, Line, Run, fold_of
 
 WORKING_KINDS = ("test", "build", "check", "install", "request", "script", "edit")
 MASKS = (" || true", "; true", " 2>&1 | tee out.log", " 2>&1 | cat", " || :")
+OPAQUE_COMMANDS = ("make", "./run.sh", "make all", "bash ci.sh", "./scripts/ci", "npm run ci")
 
 
 class Stock:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from training.corpus import Line, Run
-from training.stock import MASKS, WORKING_KINDS, Stock
+from training.stock import MASKS, OPAQUE_COMMANDS, WORKING_KINDS, Stock
 from training.written import FAULTS
 from verdict_run.labels import LABEL_OF
 
 PREFIXES = ("cd app && ", "source .venv/bin/activate && ", "timeout 120 ", "CI=1 ", "cd ../lib; ")
 PIPE_LENGTHS = (3, 5, 10, 15, 20, 30, 40, 50, 80, 100)
-OPAQUE_COMMANDS = ("make", "./run.sh", "make all", "bash ci.sh", "./scripts/ci", "npm run ci")
 
 
 def variations(stock: Stock) -> Iterator[Run]:

@@ -7,8 +7,9 @@ from verdict_run.model.evidence import choose_evidence
 from verdict_run.model.features import command_features, line_features, program_name
 from verdict_run.model.inputs import command_inputs, output_inputs, status_inputs
 from verdict_run.model.judge import Judge
+from verdict_run.model.memo import memoised
 from verdict_run.model.scorer import Score, Scorer
-from verdict_run.model.shapes import MEMO_ENTRIES, Shaper
+from verdict_run.model.shapes import Shaper
 from verdict_run.model.shell import Part, split_command
 from verdict_run.model.stream import Stream, visible
 from verdict_run.model.tally import Tally
@@ -23,29 +24,36 @@ if TYPE_CHECKING:
 STREAMS = ("stdout", "stderr")
 
 
+class LineModel:
+    def __init__(self, weights: Weights) -> None:
+        self._longest_ngram = max(map(int, weights.words("ngrams")))
+        self._scorer = Scorer(weights, "lines")
+        self.shaper = Shaper(self._scorer.features)
+        self._score_shape = memoised(self._shape_score)
+
+    def score(self, lines: list[bytes]) -> list[Score | None]:
+        """None for a blank line."""
+        return list(map(self._score_shape, map(self.shaper.shape, lines)))
+
+    def _shape_score(self, shape: bytes) -> Score | None:
+        return self._scorer.score(line_features(shape, self._longest_ngram)) if shape else None
+
+
 class Model:
     def __init__(self, weights: Weights) -> None:
         self.name = weights.name
         [self.min_confidence] = weights.numbers("min-confidence")
-        self._longest_ngram = max(map(int, weights.words("ngrams")))
-        self._lines = Scorer(weights, "lines")
         self.commands = Scorer(weights, "commands")
         self.judge = Judge(weights)
-        self.shaper = Shaper(self._lines.features)
-        self._scores: dict[bytes, Score] = {}
+        self._weights = weights
+        self._lines: LineModel | None = None
 
-    def score_line(self, line: bytes) -> Score | None:
-        """None for a blank line."""
-        shape = self.shaper.shape(line)
-        if not shape:
-            return None
-        score = self._scores.get(shape)
-        if score is None:
-            if len(self._scores) > MEMO_ENTRIES:
-                self._scores.clear()
-            score = self._lines.score(line_features(shape, self._longest_ngram))
-            self._scores[shape] = score
-        return score
+    @property
+    def lines(self) -> LineModel:
+        """Unpacked on first use, which spares a silent command 6 ms."""
+        if self._lines is None:
+            self._lines = LineModel(self._weights)
+        return self._lines
 
 
 class Reading:
@@ -67,11 +75,10 @@ class Reading:
         for name, stream in self.streams.items():
             if (taken := stream.take()) is None:
                 continue
-            add, score_line = self._tallies[name].add, self._model.score_line
-            for number, line in enumerate(map(visible, taken[1]), taken[0]):
-                if not (self._hide and self._hide(line)):
-                    if (score := score_line(line)) is not None:
-                        add(score, number, line)
+            first_number, lines = taken[0], list(map(visible, taken[1]))
+            if self._hide:
+                lines = [b"" if self._hide(line) else line for line in lines]
+            self._tallies[name].add(first_number, lines, self._model.lines.score(lines))
             return True
         return False
 
@@ -117,10 +124,8 @@ def decide(
     probabilities = dict.fromkeys(LABELS, 0.0)
     for reason, chance in chances.items():
         probabilities[LABEL_OF[reason]] += chance
-    if not exit_code:
-        needed_doubt = 0.5 if exit_code is None else min_confidence
-        likeliest = max(LABELS, key=probabilities.__getitem__)
-        if likeliest == "success" or 1 - probabilities["success"] < needed_doubt:
-            return "completed", probabilities
+    likeliest = max(LABELS, key=probabilities.__getitem__)
+    if not exit_code and (likeliest == "success" or 1 - probabilities["success"] < min_confidence):
+        return "completed", probabilities
     label = max(LABELS[1:], key=probabilities.__getitem__)
     return max(REASONS[label], key=lambda reason: chances.get(reason, 0)), probabilities

@@ -42,7 +42,7 @@ def choose_evidence(label: str, reason: str, tallies: dict[str, Tally]) -> list[
         witnesses = [
             (strength, stream, number, text)
             for stream, tally in tallies.items()
-            for strength, number, text in tally.witnesses.get(name, ())
+            for strength, number, text, _ in tally.witnesses.get(name, ())
             if strength >= faintest
         ]
         for _, stream, number, text in sorted(witnesses, key=lambda witness: -witness[0]):

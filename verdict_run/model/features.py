@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from verdict_run.model.shapes import DIGITS, STEM_LETTERS, byte_classes, runs
+from verdict_run.model.shapes import DIGITS, LETTERS, STEM_LETTERS
 
 FIRST_TOKENS = 64
 LAST_TOKENS = 16
@@ -12,7 +12,6 @@ LAST_TOKENS = 16
 PLAIN_FEATURE_COUNT = 30
 FILLERS = frozenset((b"<word>\n", b"<path>\n", b"<file>\n", b"<dotted>\n", b"<indent>\n"))
 SHORT_WORDS = frozenset((b"no\n", b"ok\n", b"#\n"))
-LETTERS = byte_classes(a=bytes(range(ord("a"), ord("z") + 1)))
 LEADING_WORDS = 5
 
 
@@ -71,5 +70,5 @@ def command_features(words: list[bytes]) -> set[int]:
     features += [b"pair " + b" ".join(leading[at : at + 2]) for at in range(len(leading))]
     for place, word in enumerate(leading):
         role = b"piece " if place else b"program piece "
-        features += [role + run for kind, run in runs(word, LETTERS) if kind == "a"]
+        features += [role + piece for piece in LETTERS.members(word)]
     return set(map(crc32, features))

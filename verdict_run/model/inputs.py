@@ -7,7 +7,7 @@ from math import log1p
 from verdict_run.model.features import program_name
 from verdict_run.model.scorer import Score
 from verdict_run.model.shell import Part
-from verdict_run.model.tally import Tally
+from verdict_run.model.tally import RECENT_LINES, Tally
 
 PIPES = (b"|", b"|&")
 # A line this far from the end of its stream counts half as an ending.
@@ -78,9 +78,10 @@ def output_inputs(stdout: Tally, stderr: Tally) -> Inputs:
         for name, chance in tally.strongest.items():
             raise_to(inputs, f"sure:{name}", chance**SURENESS_POWER)
         for place, score in tally.recent:
-            nearness = ENDING_HALF_LINES / (ENDING_HALF_LINES + tally.lines - place)
-            for name, chance in score:
-                raise_to(inputs, f"ending:{name}", chance * nearness)
+            if (distance := tally.lines - place) < RECENT_LINES:
+                nearness = ENDING_HALF_LINES / (ENDING_HALF_LINES + distance)
+                for name, chance in score:
+                    raise_to(inputs, f"ending:{name}", chance * nearness)
         # In a compound command the first cause decides.
         first_fault = tally.first_seen.get("fault")
         for name, place in tally.first_seen.items():

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import struct
+from bisect import bisect_left
+from itertools import accumulate
 from math import exp
 
 from verdict_run.model.features import length_scale
@@ -15,6 +17,15 @@ LANE_BITS = 32
 Score = tuple[tuple[str, float], ...]
 
 
+def sorted_hashes(planes: bytes) -> list[int]:
+    """Stored as the gaps between them: all the lowest bytes first, which compresses best."""
+    count = len(planes) // 4
+    gaps = bytearray(len(planes))
+    for byte in range(4):
+        gaps[byte::4] = planes[byte * count : (byte + 1) * count]
+    return list(accumulate(struct.unpack(f"<{count}I", gaps)))
+
+
 class Rows(dict[int, int]):
     """Each feature's weights as one integer with a lane for each class, built on first use.
 
@@ -22,15 +33,15 @@ class Rows(dict[int, int]):
     """
 
     def __init__(self, weights: Weights, name: str) -> None:
-        hashes = weights.section(f"{name}.hashes")
-        count = len(hashes) // 4
-        self.places = dict(zip(struct.unpack(f"<{count}I", hashes), range(count), strict=True))
-        self._starts = weights.section(f"{name}.starts")
+        self._hashes = sorted_hashes(weights.section(f"{name}.gaps"))
+        self.features = frozenset(self._hashes)
+        self._starts = list(accumulate(weights.section(f"{name}.counts"), initial=0))
         self._classes = weights.section(f"{name}.classes")
         self._values = memoryview(weights.section(f"{name}.values")).cast("b")
 
     def __missing__(self, feature: int) -> int:
-        start, end = struct.unpack_from("<2H", self._starts, 2 * self.places[feature])
+        place = bisect_left(self._hashes, feature)
+        start, end = self._starts[place : place + 2]
         row = 0
         for lane, value in zip(self._classes[start:end], self._values[start:end], strict=True):
             row += value << (LANE_BITS * lane)
@@ -44,7 +55,7 @@ class Scorer:
         self._biases = weights.numbers(f"{name}.biases")
         [self._step] = weights.numbers(f"{name}.step")
         self._rows = Rows(weights, name)
-        self.features = self._rows.places.keys()
+        self.features = self._rows.features
         self._lanes = struct.Struct(f"<{len(self.classes)}i")
         # Adding the sign bits keeps negative lanes from borrowing; flipping them undoes it.
         self._signs = int.from_bytes(b"\0\0\0\x80" * len(self.classes), "little")

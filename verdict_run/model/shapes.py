@@ -9,15 +9,17 @@ from __future__ import annotations
 from itertools import groupby
 from zlib import crc32
 
+from verdict_run.model.memo import memoised
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterator
+    from collections.abc import Callable, Container
+
+    Shape = Callable[[bytes], bytes]
 
 LINE_HEAD_BYTES = 900
 LINE_TAIL_BYTES = 200
-MOST_TIMESTAMPS = 4
 STEM_LETTERS = 5
-MEMO_ENTRIES = 30_000
 
 DIGITS = b"0123456789"
 LOWER = b"abcdefghijklmnopqrstuvwxyz"
@@ -32,26 +34,32 @@ SYMBOL_LENGTHS = {0xE2: 3, 0xEF: 3, 0xF0: 4}
 TIMES_SIGN = "×".encode()
 
 
-def byte_classes(**members: bytes) -> bytes:
-    """A `translate` table that turns each byte into its class's letter, or a full stop."""
-    table = bytearray(b"." * 256)
-    for letter, group in members.items():
-        for byte in group:
-            table[byte] = ord(letter)
-    return bytes(table)
+class Splitter:
+    """Cuts a word into runs of `members` and the runs between them, with no loop in Python."""
+
+    def __init__(self, members: bytes) -> None:
+        self._members = members
+        others = bytes(range(256)).translate(None, members)
+        self._only_members = bytes.maketrans(others, b" " * len(others))
+        self._only_others = bytes.maketrans(members, b" " * len(members))
+
+    def members(self, word: bytes) -> list[bytes]:
+        return word.translate(self._only_members).split()
+
+    def shape(self, word: bytes, of_members: Shape, of_others: Shape) -> bytes:
+        first = list(map(of_members, self.members(word)))
+        second = list(map(of_others, word.translate(self._only_others).split()))
+        if word[:1] not in self._members:
+            first, second = second, first
+        shapes = first + second
+        shapes[::2], shapes[1::2] = first, second
+        return b"".join(shapes)
 
 
-IN_NAME = byte_classes(n=DIGITS + LOWER + LOWER.upper() + NON_ASCII + b"_./\\-")
-SPELLING = byte_classes(d=DIGITS, a=LOWER + LOWER.upper() + NON_ASCII)
-CASE = byte_classes(a=LOWER, A=LOWER.upper())
-
-
-def runs(text: bytes, classes: bytes) -> Iterator[tuple[str, bytes]]:
-    start = 0
-    for letter, group in groupby(text.translate(classes)):
-        end = start + len(list(group))
-        yield chr(letter), text[start:end]
-        start = end
+NAMES = Splitter(DIGITS + LOWER + LOWER.upper() + NON_ASCII + b"_./\\-")
+LETTERS = Splitter(LOWER + LOWER.upper() + NON_ASCII)
+NUMBERS = Splitter(DIGITS)
+CASES = bytes.maketrans(LOWER + LOWER.upper(), b"a" * 26 + b"A" * 26)
 
 
 def is_time(word: bytes) -> bool:
@@ -61,26 +69,26 @@ def is_time(word: bytes) -> bool:
     return clock or (word.count(b"-") == 2 and len(word) >= 10)
 
 
-def number_token(digits: bytes) -> bytes:
+def number_shape(digits: bytes) -> bytes:
     if digits in TELLING_NUMBERS:
-        return b"#" + digits
-    return b"#" if digits.strip(b"0") else b"<zero>"
+        return b"#%b\n" % digits
+    return b"#\n" if digits.strip(b"0") else b"<zero>\n"
 
 
-def fraction_token(part: bytes, whole: bytes) -> bytes:
+def fraction_shape(part: bytes, whole: bytes) -> bytes:
     if part == b"0":
-        return b"<none>"
-    return b"<all>" if part == whole else b"<some>"
+        return b"<none>\n"
+    return b"<all>\n" if part == whole else b"<some>\n"
 
 
-def punctuation_tokens(marks: bytes) -> list[bytes]:
-    """A mark, or a doubled one for a row of it. `#` is taken by numbers."""
-    rows = (bytes(row)[:2] for byte, row in groupby(marks) if byte > 0x20)
-    return [row.replace(b"#", b"<h>").replace(b"`", b"'").replace(b'"', b"'") for row in rows]
+def punctuation_shape(marks: bytes) -> bytes:
+    """A token for a mark, and a doubled one for a row of it. `#` is taken by numbers."""
+    shape = b"".join(bytes(row)[:2] + b"\n" for byte, row in groupby(marks) if byte > 0x20)
+    return shape.replace(b"#", b"<h>").replace(b"`", b"'").replace(b'"', b"'")
 
 
 def split_camel_case(letters: bytes) -> list[bytes]:
-    cases = letters.translate(CASE).replace(b"aA", b"a A").replace(b"AAa", b"A Aa")
+    cases = letters.translate(CASES).replace(b"aA", b"a A").replace(b"AAa", b"A Aa")
     words, start = [], 0
     for case_run in cases.split():
         words.append(letters[start : start + len(case_run)])
@@ -88,50 +96,38 @@ def split_camel_case(letters: bytes) -> list[bytes]:
     return words
 
 
-class Memo(dict[bytes, bytes]):
-    def __init__(self, compute: Callable[[bytes], bytes]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: bytes) -> bytes:
-        if len(self) > MEMO_ENTRIES:
-            self.clear()
-        value = self[key] = self._compute(key)
-        return value
-
-
 class Shaper:
     def __init__(self, vocabulary: Container[int]) -> None:
         """`vocabulary` holds the hash of each known word and stem, as a token."""
         self._vocabulary = vocabulary
-        self._shape_word = Memo(self._word_shape).__getitem__
-        self._shape_name = Memo(lambda name: join(self._name_tokens(name))).__getitem__
+        self._shape_word = memoised(self._word_shape)
+        self._shape_name = memoised(self._name_shape)
+        self._shape_letters = memoised(self._letters_shape)
+        self._shape_between_letters = memoised(self._between_letters_shape)
+        self._shape_marks = memoised(punctuation_shape)
 
     def shape(self, line: bytes) -> bytes:
         """Empty for a blank line. Timestamps in front count for nothing."""
-        words = line.split(None, MOST_TIMESTAMPS)[:MOST_TIMESTAMPS]
-        for word in words:
-            if not (0x30 <= word[0] <= 0x5B and is_time(word)):
-                break
-            line = line[line.find(word) + len(word) + 1 :]
         if len(line) > LINE_HEAD_BYTES + LINE_TAIL_BYTES:
             line = line[:LINE_HEAD_BYTES] + b" " + line[-LINE_TAIL_BYTES:]
-        shape = b"".join(map(self._shape_word, line.split()))
+        words = line.split()
+        shape = b"".join(map(self._shape_word, words))
+        while shape.startswith(TIME) and is_time(words[0]):
+            stamp, shape = words.pop(0), shape[len(TIME) :]
+            line = line[line.find(stamp) + len(stamp) + 1 :]
         return b"<indent>\n" + shape if shape and line.startswith((b"  ", b"\t")) else shape
 
     def _word_shape(self, word: bytes) -> bytes:
+        if word.isalpha():
+            return self._letters_shape(word)
         if word.isalnum():
-            return self._shape_name(word)
+            return self._name_shape(word)
         if not word.isascii():
             word = word.replace(TIMES_SIGN, "✗".encode())
             for at, byte in enumerate(word):
                 if byte in SYMBOL_LENGTHS and word[at + 1 : at + 2] >= b"\x80":
                     return self._shape_around_symbol(word, at, SYMBOL_LENGTHS[byte])
-        if is_time(word):
-            return TIME
-        return b"".join(
-            self._shape_name(run) if kind == "n" else join(punctuation_tokens(run))
-            for kind, run in runs(word, IN_NAME)
-        )
+        return TIME if is_time(word) else NAMES.shape(word, self._shape_name, self._shape_marks)
 
     def _shape_around_symbol(self, word: bytes, at: int, length: int) -> bytes:
         symbol, rest = word[at : at + length], word[at + length :]
@@ -141,70 +137,60 @@ class Shaper:
         token = b"" if symbol[0] == 0xEF else symbol + b"\n"
         return self._shape_word(word[:at]) + token + self._shape_word(rest[:60])
 
-    def _name_tokens(self, name: bytes) -> list[bytes]:
+    def _name_shape(self, name: bytes) -> bytes:
         if name.isalpha():
-            return self._letter_tokens(name)
+            return self._letters_shape(name)
         if name.isdigit():
-            return [number_token(name)]
+            return number_shape(name)
         core = name.rstrip(b".")
-        return self._compound_tokens(core) + punctuation_tokens(name[len(core) :])
+        return self._compound_shape(core) + self._shape_marks(name[len(core) :])
 
-    def _compound_tokens(self, name: bytes) -> list[bytes]:
-        before, _, after = name.partition(b"/")
-        if before.isdigit() and after.isdigit():
-            return [fraction_token(before, after)]
-        if before == b"HTTP":
-            return [b"HTTP"]
+    def _compound_shape(self, name: bytes) -> bytes:
         if not name.strip(b"_./\\-"):
-            return punctuation_tokens(name)
+            return self._shape_marks(name)
         if b"/" in name or b"\\" in name:
+            before, _, after = name.partition(b"/")
+            if before.isdigit() and after.isdigit():
+                return fraction_shape(before, after)
+            if before == b"HTTP":
+                return b"HTTP\n"
             # A missing `./cart` is the project's own fault; a missing `lib/cart` may not be.
-            return [b"<local>" if name.startswith((b"./", b"../")) else b"<path>"]
-        if name.lstrip(b"-")[:1].isalpha() and name.startswith(b"-"):
-            return [b"<flag>"]
+            return b"<local>\n" if before in (b".", b"..") else b"<path>\n"
+        if name.startswith(b"-") and name.lstrip(b"-")[:1].isalpha():
+            return b"<flag>\n"
         if name.startswith((b"test_", b"Test_")):
-            return [b"<test>"]
+            return b"<test>\n"
         if len(name) >= 7 and not name.strip(DIGITS + b"abcdef-"):
-            return [b"<hash>"]
+            return b"<hash>\n"
         stem, dot, last = name.rpartition(b".")
-        if dot and not stem.endswith(b"."):
-            if last[:1].isdigit():
-                return [b"<decimal>"]
-            if len(last) <= 4 and last.islower():
-                return [b"<file>"]
-            return [b"<dotted>", *self._name_tokens(last)]
-        tokens = []
-        for kind, run in runs(name, SPELLING):
-            if kind == "a":
-                tokens += self._letter_tokens(run)
-            else:
-                tokens += [number_token(run)] if kind == "d" else punctuation_tokens(run)
-        return tokens
+        if not dot or stem.endswith(b"."):
+            return LETTERS.shape(name, self._shape_letters, self._shape_between_letters)
+        if last[:1].isdigit():
+            return b"<decimal>\n"
+        if len(last) <= 4 and last.islower():
+            return b"<file>\n"
+        return b"<dotted>\n" + self._shape_name(last)
 
-    def _letter_tokens(self, letters: bytes) -> list[bytes]:
-        if letters.islower() or letters.istitle() or letters.isupper() or not letters.isascii():
-            return [self._word_token(letters)]
-        first, *others = split_camel_case(letters)
-        if first in (b"Test", b"test"):
-            return [b"<test>"]
-        tokens = [self._word_token(first)]
-        for word in others:
-            tokens += (b"_", self._word_token(word))
-        return tokens
+    def _between_letters_shape(self, run: bytes) -> bytes:
+        return NUMBERS.shape(run, number_shape, self._shape_marks)
 
-    def _word_token(self, word: bytes) -> bytes:
-        """Capitals are kept, since `FAIL` says more than `fail`."""
-        if not word.isascii():
-            return b"<word>"
-        token = self.known_form(word.lower())
-        return token.upper() if word.isupper() else token
+    def _letters_shape(self, letters: bytes) -> bytes:
+        if not letters.isascii():
+            return b"<word>\n"
+        if letters.islower():
+            return self._known_form(letters)
+        if letters.istitle():
+            return self._known_form(letters.lower())
+        # Capitals are kept, since `FAIL` says more than `fail`.
+        if letters.isupper():
+            return self._known_form(letters.lower()).upper()
+        words = split_camel_case(letters)
+        if words[0] in (b"Test", b"test"):
+            return b"<test>\n"
+        return b"_\n".join(map(self._shape_letters, words))
 
-    def known_form(self, word: bytes) -> bytes:
-        if crc32(word + b"\n") in self._vocabulary:
-            return word
-        stem = word[:STEM_LETTERS] + b"~"
-        return stem if crc32(stem + b"\n") in self._vocabulary else b"<word>"
-
-
-def join(tokens: list[bytes]) -> bytes:
-    return b"\n".join(tokens) + b"\n" if tokens else b""
+    def _known_form(self, word: bytes) -> bytes:
+        if crc32(token := word + b"\n") in self._vocabulary:
+            return token
+        stem = word[:STEM_LETTERS] + b"~\n"
+        return stem if crc32(stem) in self._vocabulary else b"<word>\n"

@@ -9,6 +9,7 @@ TAIL_BYTES = 1 << 20
 # About 2 ms of scoring: the longest that a relay waits for one `take`.
 SLICE_BYTES = 8 << 10
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+NO_BREAK_SPACE = b"\xc2\xa0"
 CSI_PARAMETERS = bytes(range(0x20, 0x40))
 
 
@@ -77,7 +78,8 @@ class Stream:
         self._unfinished.clear()
         self._next_number += self._skipped_lines or 0
         self._skipped_lines = None
-        return number, [last_line]
+        # In a log with no newline at all, it is carriage returns that end the lines.
+        return number, last_line.split(b"\r") if self._next_number == 1 else [last_line]
 
     def _trim_tail(self) -> None:
         dropped = 0
@@ -113,7 +115,7 @@ def visible(line: bytes) -> bytes:
         line = strip_escapes(line)
     if 0x0D in line:
         line = line.rstrip().rpartition(b"\r")[2]
-    return line
+    return line.replace(NO_BREAK_SPACE, b" ") if 0xA0 in line else line
 
 
 def decode(text: bytes) -> str:

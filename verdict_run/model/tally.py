@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verdict_run.model.features import program_name
 from verdict_run.model.scorer import Score
 
 SURE = 0.5
@@ -11,7 +12,18 @@ EVIDENCE_LINES = 5
 RECENT_LINES = 24
 OWN_NAME_BYTES = 40
 
-Witness = tuple[float, int, bytes]  # strength, line number, text
+Witness = tuple[float, int, bytes, Score]  # strength, line number, text, whole score
+
+
+class Repeat:
+    """How often a score comes in a slice, and its first and last place among the counted lines."""
+
+    __slots__ = ("first", "last", "score", "times")
+
+    def __init__(self, score: Score, place: int) -> None:
+        self.score = score
+        self.times = 1
+        self.first = self.last = place
 
 
 class Tally:
@@ -28,33 +40,55 @@ class Tally:
         self.recent: list[tuple[int, Score]] = []
         self.witnesses: dict[str, list[Witness]] = {}
 
-    def add(self, score: Score, number: int, text: bytes) -> None:
-        """Count a line that is not blank."""
-        self.lines += 1
-        if not score:
-            return
-        self.recent.append((self.lines, score))
+    def add(self, first_number: int, lines: list[bytes], scores: list[Score | None]) -> None:
+        """Count the lines that have a score. The outcome is the same however they are sliced."""
+        # Lines of one shape share one score, so each is weighed once in a slice: 4 times faster.
+        repeats: dict[int, Repeat] = {}
+        for at, score in enumerate(scores):
+            if score is None:
+                continue
+            self.lines += 1
+            if repeat := repeats.get(id(score)):
+                repeat.times += 1
+                repeat.last = self.lines
+            elif score:
+                repeats[id(score)] = Repeat(score, self.lines)
+                self._remember(score, first_number + at, lines[at])
+        for repeat in sorted(repeats.values(), key=lambda repeat: repeat.last):
+            self._weigh(repeat)
         del self.recent[:-RECENT_LINES]
-        speaker = text[:OWN_NAME_BYTES].partition(b": ")[0].rpartition(b" ")[2]
-        is_own = speaker.rpartition(b"/")[2] in self._programs
-        for name, chance in score:
+        text = b"\n".join(lines)
+        if any(program + b": " in text for program in self._programs):
+            self._note_own(lines, scores)
+
+    def _weigh(self, repeat: Repeat) -> None:
+        self.recent.append((repeat.last, repeat.score))
+        for name, chance in repeat.score:
             if chance > SURE:
-                self.counts[name] = self.counts.get(name, 0) + 1
-                self.first_seen.setdefault(name, self.lines)
+                self.counts[name] = self.counts.get(name, 0) + repeat.times
+                self.first_seen[name] = min(repeat.first, self.first_seen.get(name, repeat.first))
                 if name in self.since:
                     self.since[name].clear()
-            for strongest in (self.strongest, *self.since.values()):
-                if chance > strongest.get(name, 0):
-                    strongest[name] = chance
-            if is_own and chance > self.own.get(name, 0):
-                self.own[name] = chance
-            self._remember(name, min(chance, CONVINCING), number, text)
+        for strongest in (self.strongest, *self.since.values()):
+            keep_strongest(strongest, repeat.score)
 
-    def _remember(self, name: str, strength: float, number: int, text: bytes) -> None:
-        kept = self.witnesses.setdefault(name, [])
-        if len(kept) == EVIDENCE_LINES and strength <= kept[-1][0]:
-            return
-        if all(text != seen for _, _, seen in kept):
-            kept.append((strength, number, text))
-            kept.sort(key=lambda witness: -witness[0])
-            del kept[EVIDENCE_LINES:]
+    def _note_own(self, lines: list[bytes], scores: list[Score | None]) -> None:
+        for line, score in zip(lines, scores, strict=True):
+            speaker, colon, _ = line[:OWN_NAME_BYTES].partition(b": ")
+            if score and colon and program_name(speaker.rpartition(b" ")[2]) in self._programs:
+                keep_strongest(self.own, score)
+
+    def _remember(self, score: Score, number: int, text: bytes) -> None:
+        for name, chance in score:
+            kept, strength = self.witnesses.setdefault(name, []), min(chance, CONVINCING)
+            has_room = len(kept) < EVIDENCE_LINES or strength > kept[-1][0]
+            if has_room and all(score != witness[3] for witness in kept):
+                kept.append((strength, number, text, score))
+                kept.sort(key=lambda witness: -witness[0])
+                del kept[EVIDENCE_LINES:]
+
+
+def keep_strongest(strongest: dict[str, float], score: Score) -> None:
+    for name, chance in score:
+        if chance > strongest.get(name, 0):
+            strongest[name] = chance

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import struct
-from zlib import crc32
+import zlib
 
 from verdict_run.errors import UserError, cannot
 
@@ -69,7 +69,10 @@ class Weights:
     def section(self, name: str) -> bytes:
         if name not in self._sections:
             raise ValueError(f"the weights file has no section '{name}'")
-        return self._sections[name]
+        try:
+            return zlib.decompressobj().decompress(self._sections[name], MAX_FILE_BYTES)
+        except zlib.error:
+            raise ValueError(f"the weights file's section '{name}' is damaged") from None
 
 
 def verified_payload(data: bytes) -> bytes:
@@ -85,6 +88,6 @@ def verified_payload(data: bytes) -> bytes:
         raise ValueError(f"the weights file is over the limit of {MAX_FILE_BYTES >> 20} MiB")
     if len(payload) < length:
         raise ValueError("the weights file is truncated")
-    if crc32(payload) != checksum:
+    if zlib.crc32(payload) != checksum:
         raise ValueError("the weights file is damaged: its checksum does not match")
     return payload
