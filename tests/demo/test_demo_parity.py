@@ -10,9 +10,10 @@ import pytest
 from training.corpus import load_corpus
 from verdict_run.demo.site import PAGE
 from verdict_run.labels import REASONS
-from verdict_run.model.classify import Model, encode
+from verdict_run.model.classify import Model, Reading, encode
 from verdict_run.model.evidence import quote
 from verdict_run.model.features import command_features
+from verdict_run.model.inputs import output_inputs
 from verdict_run.model.shell import split_command
 from verdict_run.model.stream import HEAD_BYTES, TAIL_BYTES, visible
 from verdict_run.model.weights import read_weights
@@ -21,7 +22,7 @@ PYTHON_MODEL = Path(__file__).parents[2] / "verdict_run/model"
 # Runs `body` on each of the rows, which cross as JSON text: Playwright's own way is far slower.
 FOR_EACH_ROW = """async (rows) => {
     const load = (name) => import(`./model/${name}.js`);
-    const names = ["classify", "evidence", "features", "labels", "shell", "stream", "weights"];
+    const names = "classify evidence features inputs labels shell stream weights".split(" ");
     const js = Object.assign({}, ...await Promise.all(names.map(load)));
     const model = new js.Model(await js.read_weights());
     return JSON.stringify(JSON.parse(rows).map((row) => (%s)));
@@ -39,6 +40,8 @@ ODD_LOGS = {
     "astral cut": ("error: build failed " + "💥" * 3000).encode(),
     "UTF-8 mark": codecs.BOM_UTF8 + FAULT.encode(),
     "CRLF": (FAULT * 2 + "make: *** [all] Error 1").replace("\n", "\r\n").encode(),
+    "CR only": f"cc a.c\n\n{FAULT}make: *** [all] Error 1\n".replace("\n", "\r").encode(),
+    "no-break spaces": FAULT.replace(" ", "\u00a0").encode(),
     "UTF-16 LE": codecs.BOM_UTF16_LE + f"cc a.c\r\n{FAULT}💥".encode("utf-16-le"),
     "UTF-16 BE": codecs.BOM_UTF16_BE + FAULT.encode("utf-16-be"),
     "broken UTF-16": f"error: \ud800 failed \udc00\n{FAULT}".encode("utf-16", "surrogatepass")[:-1],
@@ -62,19 +65,13 @@ def in_browser(page, body, rows):
     return json.loads(page.evaluate(FOR_EACH_ROW % body, json.dumps(rows)))
 
 
-def assert_close(result, expected, context):
-    for field in ("confidence", "probabilities"):
-        expected[field] = pytest.approx(expected[field], abs=0.001)
-    assert result == expected, context
-
-
 def assert_same_verdicts(page, predict, runs):
     """A run is a command, an exit status, and the bytes of stdout and stderr."""
     rows = [[*run[:2], *map(latin1, run[2:])] for run in runs]
     for run, result in zip(
         runs, in_browser(page, "js.judge_run(model, ...row)", rows), strict=True
     ):
-        assert_close(result, predict(*run), run[0])
+        assert result == predict(*run), run[0]
 
 
 def jumbles(pieces, count):
@@ -122,25 +119,52 @@ def test_logs_longer_than_the_head_and_the_tail(page, predict):
     body = """js.judge_run(model, "make", 2, row.map(([text, n]) => text.repeat(n)).join(""), "")"""
     for log, result in zip(logs, in_browser(page, body, logs), strict=True):
         output = "".join(text * times for text, times in log).encode("latin-1")
-        assert_close(result, predict("make", 2, output), log)
+        assert result == predict("make", 2, output), log
 
 
 def test_each_step_on_jumbled_lines(page):
     lines = jumbles(LINE_PIECES, 4000)
     body = """[
         js.visible(row),
-        model.shaper.shape(row),
+        model.lines.shaper.shape(row),
         js.quote("stdout", 1, row),
-        Object.fromEntries(model.score_line(row) ?? []),
+        Object.fromEntries(model.lines.score([row])[0] ?? []),
     ]"""
     model = Model(read_weights(None))
     for line, answer in zip(lines, in_browser(page, body, list(map(latin1, lines))), strict=True):
         assert answer == [
             latin1(visible(line)),
-            latin1(model.shaper.shape(line)),
+            latin1(model.lines.shaper.shape(line)),
             quote("stdout", 1, line),
-            pytest.approx(dict(model.score_line(line) or ())),
+            pytest.approx(dict(model.lines.score([line])[0] or ()), rel=1e-12),
         ], line
+
+
+def test_the_tally_of_lines_that_repeat_across_slices(page):
+    rng = random.Random(1)
+    lines = [FAULT.encode().strip(), b"make: no such file", b"3 passed", b"Done", b"", b"ok"]
+    # A long line is judged by its ends: these differ in shape, but not in score.
+    lines += [b"error: failed " * 35 + word + b" error: failed" * 9 for word in (b"1", b"a.c")]
+    lines += jumbles(LINE_PIECES, 40)
+    logs = [b"\n".join(rng.choices(lines, k=rng.randint(1, 400))) for _ in range(30)]
+    body = """((reading) => {
+        reading.streams.stdout.feed(row);
+        reading.conclude(0);
+        const { stdout, stderr } = reading._tallies;
+        const numbers = ([name, kept]) => [name, kept.map((witness) => witness[1])];
+        const witnesses = Object.fromEntries(Object.entries(stdout.witnesses).map(numbers));
+        return [js.output_inputs(stdout, stderr), witnesses];
+    })(new js.Reading(model, "make"))"""
+    model = Model(read_weights(None))
+    for log, answer in zip(logs, in_browser(page, body, list(map(latin1, logs))), strict=True):
+        reading = Reading(model, "make")
+        reading.streams["stdout"].feed(log)
+        reading.conclude(0)
+        stdout, stderr = reading._tallies.values()
+        assert answer == [
+            pytest.approx(output_inputs(stdout, stderr), rel=1e-12),
+            {name: [witness[1] for witness in kept] for name, kept in stdout.witnesses.items()},
+        ]
 
 
 def test_jumbled_commands(page, predict):

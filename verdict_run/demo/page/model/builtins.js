@@ -76,10 +76,20 @@ export function translate(text, table) {
   return translated;
 }
 
+export function maketrans(from, to) {
+  const table = [...bytes(range(0, 256))];
+  for (let at = 0; at < from.length; at++) table[from.charCodeAt(at)] = to[at];
+  return table;
+}
+
+export function accumulate(numbers) {
+  let total = 0;
+  return Array.from(numbers, (number) => (total += number));
+}
+
 export const utf8 = (text) => bytes(new TextEncoder().encode(text));
 export const strip = (text, members) => lstrip(rstrip(text, members), members);
 export const split = (text) => text.match(/[^ \t-\r]+/g) ?? [];
-export const first_word = (text) => text.match(/[^ \t-\r]+/)?.[0];
 /** The rows of equal bytes. */
 export const groupby = (text) => text.match(/(.)\1*/gs) ?? [];
 export const startswith = (text, ...prefixes) => prefixes.some((each) => text.startsWith(each));

@@ -6,36 +6,39 @@ import { command_features, line_features, program_name } from "./features.js";
 import { command_inputs, output_inputs, status_inputs } from "./inputs.js";
 import { Judge } from "./judge.js";
 import { LABEL_OF, LABELS, REASONS, build_result } from "./labels.js";
+import { memoised } from "./memo.js";
 import { Scorer } from "./scorer.js";
-import { MEMO_ENTRIES, Shaper } from "./shapes.js";
+import { Shaper } from "./shapes.js";
 import { split_command } from "./shell.js";
 import { Stream, visible } from "./stream.js";
 import { Tally } from "./tally.js";
 
 const STREAMS = ["stdout", "stderr"];
 
+class LineModel {
+  constructor(weights) {
+    this._longest_ngram = Math.max(...weights.numbers("ngrams"));
+    this._scorer = new Scorer(weights, "lines");
+    this.shaper = new Shaper(this._scorer.features);
+    this._score_shape = memoised((shape) => this._shape_score(shape));
+  }
+
+  score(lines) {
+    return lines.map((line) => this._score_shape(this.shaper.shape(line)));
+  }
+
+  _shape_score(shape) {
+    return shape ? this._scorer.score(line_features(shape, this._longest_ngram)) : null;
+  }
+}
+
 export class Model {
   constructor(weights) {
     this.name = weights.name;
     [this.min_confidence] = weights.numbers("min-confidence");
-    this._longest_ngram = Math.max(...weights.numbers("ngrams"));
-    this._lines = new Scorer(weights, "lines");
     this.commands = new Scorer(weights, "commands");
     this.judge = new Judge(weights);
-    this.shaper = new Shaper(this._lines.features);
-    this._scores = new Map();
-  }
-
-  score_line(line) {
-    const shape = this.shaper.shape(line);
-    if (!shape) return null;
-    let score = this._scores.get(shape);
-    if (score === undefined) {
-      if (this._scores.size > MEMO_ENTRIES) this._scores.clear();
-      score = this._lines.score(line_features(shape, this._longest_ngram));
-      this._scores.set(shape, score);
-    }
-    return score;
+    this.lines = new LineModel(weights);
   }
 }
 
@@ -55,10 +58,8 @@ export class Reading {
     for (const [name, stream] of Object.entries(this.streams)) {
       const taken = stream.take();
       if (taken === null) continue;
-      for (const [at, line] of taken[1].map(visible).entries()) {
-        const score = this._model.score_line(line);
-        if (score !== null) this._tallies[name].add(score, taken[0] + at, line);
-      }
+      const [first_number, lines] = [taken[0], taken[1].map(visible)];
+      this._tallies[name].add(first_number, lines, this._model.lines.score(lines));
       return true;
     }
     return false;
@@ -95,12 +96,9 @@ function programs_of(parts) {
 function decide(chances, exit_code, min_confidence) {
   const probabilities = Object.fromEntries(LABELS.map((label) => [label, 0]));
   for (const [reason, chance] of Object.entries(chances)) probabilities[LABEL_OF[reason]] += chance;
-  if (!exit_code) {
-    const needed_doubt = exit_code === null ? 0.5 : min_confidence;
-    const likeliest = max(LABELS, (label) => probabilities[label]);
-    if (likeliest === "success" || 1 - probabilities.success < needed_doubt) {
-      return ["completed", probabilities];
-    }
+  const likeliest = max(LABELS, (label) => probabilities[label]);
+  if (!exit_code && (likeliest === "success" || 1 - probabilities.success < min_confidence)) {
+    return ["completed", probabilities];
   }
   const label = max(LABELS.slice(1), (label) => probabilities[label]);
   return [max(REASONS[label], (reason) => chances[reason] ?? 0), probabilities];

@@ -1,14 +1,13 @@
 // The hashed features of a line's shape and of a command.
 
-import { bytes, crc32, lower, partition, range, rpartition, rstrip } from "./builtins.js";
-import { STEM_LETTERS, byte_classes, runs } from "./shapes.js";
+import { crc32, lower, partition, rpartition, rstrip } from "./builtins.js";
+import { LETTERS, STEM_LETTERS } from "./shapes.js";
 
 const FIRST_TOKENS = 64;
 const LAST_TOKENS = 16;
 const PLAIN_FEATURE_COUNT = 30;
 const FILLERS = new Set(["<word>\n", "<path>\n", "<file>\n", "<dotted>\n", "<indent>\n"]);
 const SHORT_WORDS = new Set(["no\n", "ok\n", "#\n"]);
-const LETTERS = byte_classes({ a: bytes(range(0x61, 0x7b)) });
 const LEADING_WORDS = 5;
 
 function ngrams(tokens, longest) {
@@ -65,8 +64,8 @@ export function command_features(words) {
   features.push(...leading.map((word) => `word ${word}`));
   features.push(...leading.map((_, at) => `pair ${leading.slice(at, at + 2).join(" ")}`));
   for (const [place, word] of leading.entries()) {
-    const role = place ? "piece " : "program piece ";
-    for (const [kind, run] of runs(word, LETTERS)) if (kind === "a") features.push(role + run);
+    const role = word.startsWith("<") ? "text " : place ? "piece " : "program piece ";
+    features.push(...LETTERS.members(word).map((piece) => role + piece));
   }
   return new Set(features.map((feature) => crc32(feature)));
 }

@@ -2,9 +2,11 @@
 
 import { startswith } from "./builtins.js";
 import { program_name } from "./features.js";
+import { RECENT_LINES, SURE } from "./tally.js";
 
 const PIPES = ["|", "|&"];
 const ENDING_HALF_LINES = 4;
+const SURENESS_POWER = 6;
 
 function raise_to(inputs, name, value) {
   if (value > (inputs[name] ?? 0)) inputs[name] = value;
@@ -37,9 +39,9 @@ export function command_inputs(parts, scores) {
       raise_to(inputs, `${PIPES.includes(part.joint) ? "piped" : "kind"}:${kind}`, chance);
     }
     if (!PIPES.includes(part.joint)) {
-      only_shows = Math.min(only_shows, new Map(score).get("show") ?? 0);
-      inputs["command:ends-showing"] = new Map(score).get("show") ?? 0;
-      inputs[`program=${program}`] = 1;
+      const [shows, is_glue] = ["show", "glue"].map((kind) => new Map(score).get(kind) ?? 0);
+      only_shows = Math.min(only_shows, Math.max(shows, is_glue));
+      if (is_glue < SURE) inputs["command:ends-showing"] = shows;
     }
   }
   inputs["command:only-shows"] = only_shows;
@@ -65,8 +67,13 @@ export function output_inputs(stdout, stderr) {
         raise_to(inputs, `${view_name}:${name}`, chance);
       }
     }
+    for (const [name, chance] of Object.entries(tally.strongest)) {
+      raise_to(inputs, `sure:${name}`, chance ** SURENESS_POWER);
+    }
     for (const [place, score] of tally.recent) {
-      const nearness = ENDING_HALF_LINES / (ENDING_HALF_LINES + tally.lines - place);
+      const distance = tally.lines - place;
+      if (distance >= RECENT_LINES) continue;
+      const nearness = ENDING_HALF_LINES / (ENDING_HALF_LINES + distance);
       for (const [name, chance] of score) raise_to(inputs, `ending:${name}`, chance * nearness);
     }
     const first_fault = tally.first_seen.fault;

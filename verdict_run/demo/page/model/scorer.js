@@ -1,15 +1,28 @@
 // Logistic regressions over hashed features, one for each class, from sparse int8 weights.
 
+import { accumulate } from "./builtins.js";
 import { length_scale } from "./features.js";
 
 const FAINTEST_LOGIT = -3.0;
 
-/** Python packs each row into one big integer; here a plain loop is faster. */
+function sorted_hashes(planes) {
+  const count = planes.length / 4;
+  const gaps = new Uint32Array(count);
+  for (let byte = 0; byte < 4; byte++) {
+    for (let at = 0; at < count; at++) gaps[at] |= planes[byte * count + at] << (8 * byte);
+  }
+  return accumulate(gaps);
+}
+
+/**
+ * Python packs each row into one big integer; here a plain loop is faster.
+ * Both add whole numbers, so the order of a set of features cannot change a score.
+ */
 class Rows {
   constructor(weights, name) {
-    const hashes = new Uint32Array(weights.section(`${name}.hashes`));
-    this.places = new Map(Array.from(hashes, (hash, at) => [hash, at]));
-    this._starts = new Uint16Array(weights.section(`${name}.starts`));
+    const hashes = sorted_hashes(new Uint8Array(weights.section(`${name}.gaps`)));
+    this.places = new Map(hashes.map((hash, at) => [hash, at]));
+    this._starts = [0, ...accumulate(new Uint8Array(weights.section(`${name}.counts`)))];
     this._classes = new Uint8Array(weights.section(`${name}.classes`));
     this._values = new Int8Array(weights.section(`${name}.values`));
   }

@@ -4,7 +4,6 @@ import {
   bytes,
   count,
   crc32,
-  first_word,
   groupby,
   isalnum,
   isalpha,
@@ -15,6 +14,7 @@ import {
   isupper,
   lower,
   lstrip,
+  maketrans,
   partition,
   range,
   rpartition,
@@ -26,11 +26,11 @@ import {
   upper,
   utf8,
 } from "./builtins.js";
+import { memoised } from "./memo.js";
 
 const LINE_HEAD_BYTES = 900;
 const LINE_TAIL_BYTES = 200;
 export const STEM_LETTERS = 5;
-export const MEMO_ENTRIES = 30_000;
 
 const DIGITS = "0123456789";
 const LOWER = "abcdefghijklmnopqrstuvwxyz";
@@ -43,26 +43,30 @@ const TIME = "<time>\n";
 const SYMBOL_LENGTHS = { 0xe2: 3, 0xef: 3, 0xf0: 4 };
 const TIMES_SIGN = utf8("×");
 
-export function byte_classes(members) {
-  const table = Array(256).fill(".");
-  for (const [letter, group] of Object.entries(members)) {
-    for (const byte of group) table[byte.charCodeAt(0)] = letter;
+class Splitter {
+  constructor(members) {
+    this._members = members;
+    const others = bytes(range(0, 256).filter((byte) => !members.includes(bytes([byte]))));
+    this._only_members = maketrans(others, " ".repeat(others.length));
+    this._only_others = maketrans(members, " ".repeat(members.length));
   }
-  return table;
+
+  members(word) {
+    return split(translate(word, this._only_members));
+  }
+
+  shape(word, of_members, of_others) {
+    let first = this.members(word).map(of_members);
+    let second = split(translate(word, this._only_others)).map(of_others);
+    if (!this._members.includes(word.slice(0, 1))) [first, second] = [second, first];
+    return first.map((shape, at) => shape + (second[at] ?? "")).join("");
+  }
 }
 
-const IN_NAME = byte_classes({ n: DIGITS + LOWER + upper(LOWER) + NON_ASCII + "_./\\-" });
-const SPELLING = byte_classes({ d: DIGITS, a: LOWER + upper(LOWER) + NON_ASCII });
-const CASE = byte_classes({ a: LOWER, A: upper(LOWER) });
-
-export function runs(text, classes) {
-  let start = 0;
-  return groupby(translate(text, classes)).map((group) => {
-    const run = text.slice(start, start + group.length);
-    start += group.length;
-    return [group[0], run];
-  });
-}
+const NAMES = new Splitter(DIGITS + LOWER + upper(LOWER) + NON_ASCII + "_./\\-");
+export const LETTERS = new Splitter(LOWER + upper(LOWER) + NON_ASCII);
+const NUMBERS = new Splitter(DIGITS);
+const CASES = maketrans(LOWER + upper(LOWER), "a".repeat(26) + "A".repeat(26));
 
 function is_time(word) {
   if (!isdigit(lstrip(word, "[").slice(0, 1)) || strip(word, DIGITS + "-:.,/+TZ[]")) return false;
@@ -70,25 +74,26 @@ function is_time(word) {
   return clock || (count(word, "-") === 2 && word.length >= 10);
 }
 
-function number_token(digits) {
-  if (TELLING_NUMBERS.has(digits)) return "#" + digits;
-  return strip(digits, "0") ? "#" : "<zero>";
+function number_shape(digits) {
+  if (TELLING_NUMBERS.has(digits)) return `#${digits}\n`;
+  return strip(digits, "0") ? "#\n" : "<zero>\n";
 }
 
-function fraction_token(part, whole) {
-  if (part === "0") return "<none>";
-  return part === whole ? "<all>" : "<some>";
+function fraction_shape(part, whole) {
+  if (part === "0") return "<none>\n";
+  return part === whole ? "<all>\n" : "<some>\n";
 }
 
-function punctuation_tokens(marks) {
-  const rows = groupby(marks)
+function punctuation_shape(marks) {
+  const shape = groupby(marks)
     .filter((row) => row.charCodeAt(0) > 0x20)
-    .map((row) => row.slice(0, 2));
-  return rows.map((row) => row.replaceAll("#", "<h>").replaceAll("`", "'").replaceAll('"', "'"));
+    .map((row) => row.slice(0, 2) + "\n")
+    .join("");
+  return shape.replaceAll("#", "<h>").replaceAll("`", "'").replaceAll('"', "'");
 }
 
 function split_camel_case(letters) {
-  const cases = translate(letters, CASE).replaceAll("aA", "a A").replaceAll("AAa", "A Aa");
+  const cases = translate(letters, CASES).replaceAll("aA", "a A").replaceAll("AAa", "A Aa");
   const words = [];
   let start = 0;
   for (const case_run of split(cases)) {
@@ -98,41 +103,33 @@ function split_camel_case(letters) {
   return words;
 }
 
-function Memo(compute) {
-  const values = new Map();
-  return (key) => {
-    let value = values.get(key);
-    if (value === undefined) {
-      if (values.size > MEMO_ENTRIES) values.clear();
-      values.set(key, (value = compute(key)));
-    }
-    return value;
-  };
-}
-
 export class Shaper {
   constructor(vocabulary) {
     this._vocabulary = vocabulary;
-    this._shape_word = Memo((word) => this._word_shape(word));
-    this._shape_name = Memo((name) => join(this._name_tokens(name)));
+    this._shape_word = memoised((word) => this._word_shape(word));
+    this._shape_name = memoised((name) => this._name_shape(name));
+    this._shape_letters = memoised((letters) => this._letters_shape(letters));
+    this._shape_between_letters = memoised((run) => this._between_letters_shape(run));
+    this._shape_marks = memoised(punctuation_shape);
   }
 
   shape(line) {
-    let word = first_word(line);
-    while (word && 0x30 <= word.charCodeAt(0) && word.charCodeAt(0) <= 0x5b && is_time(word)) {
-      line = line.slice(line.indexOf(word) + word.length + 1);
-      word = first_word(line);
-    }
-    if (!word) return "";
     if (line.length > LINE_HEAD_BYTES + LINE_TAIL_BYTES) {
       line = line.slice(0, LINE_HEAD_BYTES) + " " + line.slice(-LINE_TAIL_BYTES);
     }
-    const indent = startswith(line, "  ", "\t") ? "<indent>\n" : "";
-    return indent + split(line).map(this._shape_word).join("");
+    const words = split(line);
+    let shape = words.map(this._shape_word).join("");
+    while (shape.startsWith(TIME) && is_time(words[0])) {
+      const stamp = words.shift();
+      shape = shape.slice(TIME.length);
+      line = line.slice(line.indexOf(stamp) + stamp.length + 1);
+    }
+    return shape && startswith(line, "  ", "\t") ? "<indent>\n" + shape : shape;
   }
 
   _word_shape(word) {
-    if (isalnum(word)) return this._shape_name(word);
+    if (isalpha(word)) return this._letters_shape(word);
+    if (isalnum(word)) return this._name_shape(word);
     if (!isascii(word)) {
       word = word.replaceAll(TIMES_SIGN, utf8("✗"));
       for (let at = 0; at < word.length; at++) {
@@ -142,10 +139,7 @@ export class Shaper {
         }
       }
     }
-    if (is_time(word)) return TIME;
-    return runs(word, IN_NAME)
-      .map(([kind, run]) => (kind === "n" ? this._shape_name(run) : join(punctuation_tokens(run))))
-      .join("");
+    return is_time(word) ? TIME : NAMES.shape(word, this._shape_name, this._shape_marks);
   }
 
   _shape_around_symbol(word, at, length) {
@@ -156,62 +150,51 @@ export class Shaper {
     return this._shape_word(word.slice(0, at)) + token + this._shape_word(rest.slice(0, 60));
   }
 
-  _name_tokens(name) {
-    if (isalpha(name)) return this._letter_tokens(name);
-    if (isdigit(name)) return [number_token(name)];
+  _name_shape(name) {
+    if (isalpha(name)) return this._letters_shape(name);
+    if (isdigit(name)) return number_shape(name);
     const core = rstrip(name, ".");
-    return [...this._compound_tokens(core), ...punctuation_tokens(name.slice(core.length))];
+    return this._compound_shape(core) + this._shape_marks(name.slice(core.length));
   }
 
-  _compound_tokens(name) {
-    const [before, , after] = partition(name, "/");
-    if (isdigit(before) && isdigit(after)) return [fraction_token(before, after)];
-    if (before === "HTTP") return ["HTTP"];
-    if (!strip(name, "_./\\-")) return punctuation_tokens(name);
+  _compound_shape(name) {
+    if (!strip(name, "_./\\-")) return this._shape_marks(name);
     if (name.includes("/") || name.includes("\\")) {
-      return [startswith(name, "./", "../") ? "<local>" : "<path>"];
+      const [before, , after] = partition(name, "/");
+      if (isdigit(before) && isdigit(after)) return fraction_shape(before, after);
+      if (before === "HTTP") return "HTTP\n";
+      return [".", ".."].includes(before) ? "<local>\n" : "<path>\n";
     }
-    if (isalpha(lstrip(name, "-").slice(0, 1)) && name.startsWith("-")) return ["<flag>"];
-    if (startswith(name, "test_", "Test_")) return ["<test>"];
-    if (name.length >= 7 && !strip(name, DIGITS + "abcdef-")) return ["<hash>"];
+    if (name.startsWith("-") && isalpha(lstrip(name, "-").slice(0, 1))) return "<flag>\n";
+    if (startswith(name, "test_", "Test_")) return "<test>\n";
+    if (name.length >= 7 && !strip(name, DIGITS + "abcdef-")) return "<hash>\n";
     const [stem, dot, last] = rpartition(name, ".");
-    if (dot && !stem.endsWith(".")) {
-      if (isdigit(last.slice(0, 1))) return ["<decimal>"];
-      if (last.length <= 4 && islower(last)) return ["<file>"];
-      return ["<dotted>", ...this._name_tokens(last)];
+    if (!dot || stem.endsWith(".")) {
+      return LETTERS.shape(name, this._shape_letters, this._shape_between_letters);
     }
-    const tokens = [];
-    for (const [kind, run] of runs(name, SPELLING)) {
-      if (kind === "a") tokens.push(...this._letter_tokens(run));
-      else tokens.push(...(kind === "d" ? [number_token(run)] : punctuation_tokens(run)));
-    }
-    return tokens;
+    if (isdigit(last.slice(0, 1))) return "<decimal>\n";
+    if (last.length <= 4 && islower(last)) return "<file>\n";
+    return "<dotted>\n" + this._shape_name(last);
   }
 
-  _letter_tokens(letters) {
-    if (islower(letters) || istitle(letters) || isupper(letters) || !isascii(letters)) {
-      return [this._word_token(letters)];
-    }
-    const [first, ...others] = split_camel_case(letters);
-    if (["Test", "test"].includes(first)) return ["<test>"];
-    const tokens = [this._word_token(first)];
-    for (const word of others) tokens.push("_", this._word_token(word));
-    return tokens;
+  _between_letters_shape(run) {
+    return NUMBERS.shape(run, number_shape, this._shape_marks);
   }
 
-  _word_token(word) {
-    if (!isascii(word)) return "<word>";
-    const token = this.known_form(lower(word));
-    return isupper(word) ? upper(token) : token;
+  _letters_shape(letters) {
+    if (!isascii(letters)) return "<word>\n";
+    if (islower(letters)) return this._known_form(letters);
+    if (istitle(letters)) return this._known_form(lower(letters));
+    if (isupper(letters)) return upper(this._known_form(lower(letters)));
+    const words = split_camel_case(letters);
+    if (["Test", "test"].includes(words[0])) return "<test>\n";
+    return words.map(this._shape_letters).join("_\n");
   }
 
-  known_form(word) {
-    if (this._vocabulary.has(crc32(word + "\n"))) return word;
-    const stem = word.slice(0, STEM_LETTERS) + "~";
-    return this._vocabulary.has(crc32(stem + "\n")) ? stem : "<word>";
+  _known_form(word) {
+    const token = word + "\n";
+    if (this._vocabulary.has(crc32(token))) return token;
+    const stem = word.slice(0, STEM_LETTERS) + "~\n";
+    return this._vocabulary.has(crc32(stem)) ? stem : "<word>\n";
   }
-}
-
-function join(tokens) {
-  return tokens.length ? tokens.join("\n") + "\n" : "";
 }

@@ -87,6 +87,11 @@ function inline_script(words) {
   return null;
 }
 
+function shorten_text(word) {
+  const pieces = split(word);
+  return pieces.length === 1 ? word : "<text>" + (pieces[0] ?? "");
+}
+
 export function split_command(line, depth = 0) {
   const parts = [];
   for (const part of scan(line.slice(0, MAX_COMMAND_BYTES))) {
@@ -100,12 +105,7 @@ export function split_command(line, depth = 0) {
       inner[0].joint = part.joint;
       parts.push(...inner);
     } else if (words.length && !CLOSERS.has(words[0])) {
-      parts.push(
-        new Part(
-          part.joint,
-          words.map((w) => (split(w).length === 1 ? w : "<text>")),
-        ),
-      );
+      parts.push(new Part(part.joint, words.map(shorten_text)));
     }
   }
   return parts.slice(0, MAX_PARTS);

@@ -17,6 +17,7 @@ const TAIL_BYTES = 1 << 20;
 const SLICE_BYTES = 8 << 10;
 const BOM_UTF8 = "\xef\xbb\xbf";
 const UTF16_MARKS = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" };
+const NO_BREAK_SPACE = "\xc2\xa0";
 const CSI_PARAMETERS = bytes(range(0x20, 0x40));
 
 export class Stream {
@@ -88,7 +89,7 @@ export class Stream {
     this._unfinished = "";
     this._next_number += this._skipped_lines ?? 0;
     this._skipped_lines = null;
-    return [number, [last_line]];
+    return [number, this._next_number === 1 ? last_line.split("\r") : [last_line]];
   }
 
   _trim_tail() {
@@ -122,7 +123,7 @@ function strip_escapes(line) {
 export function visible(line) {
   if (line.includes("\x1b")) line = strip_escapes(line);
   if (line.includes("\r")) line = rpartition(rstrip(line), "\r")[2];
-  return line;
+  return line.replaceAll(NO_BREAK_SPACE, " ");
 }
 
 export function decode(text) {

@@ -1,12 +1,21 @@
 // What one stream's lines have said so far, in a size that does not grow with the stream.
 
 import { partition, rpartition } from "./builtins.js";
+import { program_name } from "./features.js";
 
 export const SURE = 0.5;
 const CONVINCING = 0.7;
 export const EVIDENCE_LINES = 5;
-const RECENT_LINES = 24;
+export const RECENT_LINES = 24;
 const OWN_NAME_BYTES = 40;
+
+class Repeat {
+  constructor(score, place) {
+    this.score = score;
+    this.times = 1;
+    this.first = this.last = place;
+  }
+}
 
 export class Tally {
   constructor(programs) {
@@ -21,34 +30,75 @@ export class Tally {
     this.witnesses = {};
   }
 
-  add(score, number, text) {
-    this.lines += 1;
-    if (!score.length) return;
-    this.recent.push([this.lines, score]);
-    this.recent.splice(0, this.recent.length - RECENT_LINES);
-    const speaker = rpartition(partition(text.slice(0, OWN_NAME_BYTES), ": ")[0], " ")[2];
-    const is_own = this._programs.has(rpartition(speaker, "/")[2]);
-    for (const [name, chance] of score) {
-      if (chance > SURE) {
-        this.counts[name] = (this.counts[name] ?? 0) + 1;
-        this.first_seen[name] ??= this.lines;
-        if (name in this.since) this.since[name] = {};
+  add(first_number, lines, scores) {
+    const repeats = new Map();
+    for (const [at, score] of scores.entries()) {
+      if (score === null) continue;
+      this.lines += 1;
+      const repeat = repeats.get(score);
+      if (repeat) {
+        repeat.times += 1;
+        repeat.last = this.lines;
+      } else if (score.length) {
+        repeats.set(score, new Repeat(score, this.lines));
+        this._remember(score, first_number + at, lines[at]);
       }
-      for (const strongest of [this.strongest, ...Object.values(this.since)]) {
-        if (chance > (strongest[name] ?? 0)) strongest[name] = chance;
-      }
-      if (is_own && chance > (this.own[name] ?? 0)) this.own[name] = chance;
-      this._remember(name, Math.min(chance, CONVINCING), number, text);
+    }
+    for (const repeat of [...repeats.values()].sort((a, b) => a.last - b.last)) this._weigh(repeat);
+    this.recent = this.recent.slice(-RECENT_LINES);
+    const text = lines.join("\n");
+    if ([...this._programs].some((program) => text.includes(program + ": "))) {
+      this._note_own(lines, scores);
     }
   }
 
-  _remember(name, strength, number, text) {
-    const kept = (this.witnesses[name] ??= []);
-    if (kept.length === EVIDENCE_LINES && strength <= kept.at(-1)[0]) return;
-    if (kept.every(([, , seen]) => text !== seen)) {
-      kept.push([strength, number, text]);
-      kept.sort((a, b) => b[0] - a[0]);
-      kept.splice(EVIDENCE_LINES);
+  _weigh(repeat) {
+    this.recent.push([repeat.last, repeat.score]);
+    for (const [name, chance] of repeat.score) {
+      if (chance > SURE) {
+        this.counts[name] = (this.counts[name] ?? 0) + repeat.times;
+        this.first_seen[name] = Math.min(repeat.first, this.first_seen[name] ?? repeat.first);
+        if (name in this.since) this.since[name] = {};
+      }
+    }
+    for (const strongest of [this.strongest, ...Object.values(this.since)]) {
+      keep_strongest(strongest, repeat.score);
     }
   }
+
+  _note_own(lines, scores) {
+    for (const [at, score] of scores.entries()) {
+      const [speaker, colon] = partition(lines[at].slice(0, OWN_NAME_BYTES), ": ");
+      if (score && colon && this._programs.has(program_name(rpartition(speaker, " ")[2]))) {
+        keep_strongest(this.own, score);
+      }
+    }
+  }
+
+  _remember(score, number, text) {
+    for (const [name, chance] of score) {
+      const kept = (this.witnesses[name] ??= []);
+      const strength = Math.min(chance, CONVINCING);
+      const has_room = kept.length < EVIDENCE_LINES || strength > kept.at(-1)[0];
+      if (has_room && kept.every((witness) => !are_equal(score, witness[3]))) {
+        kept.push([strength, number, text, score]);
+        kept.sort((a, b) => b[0] - a[0]);
+        kept.splice(EVIDENCE_LINES);
+      }
+    }
+  }
+}
+
+function keep_strongest(strongest, score) {
+  for (const [name, chance] of score) {
+    if (chance > (strongest[name] ?? 0)) strongest[name] = chance;
+  }
+}
+
+/** By value, as Python compares tuples: lines of different shapes can have equal scores. */
+function are_equal(score, other) {
+  return (
+    score.length === other.length &&
+    score.every(([name, chance], at) => name === other[at][0] && chance === other[at][1])
+  );
 }

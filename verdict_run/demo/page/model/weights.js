@@ -11,7 +11,9 @@ const FILE_NAME = "verdict-q8.bin";
 export async function read_weights() {
   const response = await fetch(new URL(`../${FILE_NAME}`, import.meta.url));
   if (!response.ok) throw new Error(`cannot read ${FILE_NAME}: HTTP ${response.status}`);
-  return new Weights(bytes(new Uint8Array(await response.arrayBuffer())));
+  const weights = new Weights(bytes(new Uint8Array(await response.arrayBuffer())));
+  await weights.inflate();
+  return weights;
 }
 
 class Weights {
@@ -30,6 +32,19 @@ class Weights {
     }
   }
 
+  /** Python inflates a section on demand, but a browser only does it asynchronously. */
+  async inflate() {
+    for (const [name, deflated] of this._sections) {
+      const stream = new Blob([to_array(deflated)]).stream();
+      const inflated = new Response(stream.pipeThrough(new DecompressionStream("deflate")));
+      try {
+        this._sections.set(name, await inflated.arrayBuffer());
+      } catch {
+        throw new Error(`the weights file's section '${name}' is damaged`);
+      }
+    }
+  }
+
   words(name) {
     if (!this._fields.has(name)) throw new Error(`the weights file has no field '${name}'`);
     return this._fields.get(name);
@@ -39,10 +54,10 @@ class Weights {
     return this.words(name).map(Number);
   }
 
-  /** An `ArrayBuffer` of its own, so that it is aligned for any typed array. */
+  /** An `ArrayBuffer`. */
   section(name) {
     if (!this._sections.has(name)) throw new Error(`the weights file has no section '${name}'`);
-    return to_array(this._sections.get(name)).buffer;
+    return this._sections.get(name);
   }
 }
 
