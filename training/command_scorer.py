@@ -13,9 +13,11 @@ from verdict_run.model.inputs import PIPES
 from verdict_run.model.scorer import Score
 from verdict_run.model.shell import Part, split_command
 
-BUDGET = Budget(strength=5, features=3500, entries=8000)
+BUDGET = Budget(strength=5, features=5500, entries=12_000)
 # These prepare or narrate another command, so in a compound they are never its job.
 GLUE = frozenset(b"cd echo printf export source . set sleep true exit pushd popd : unset".split())
+
+HEADS = (*KINDS, "glue")
 
 Words = tuple[bytes, ...]
 
@@ -45,9 +47,10 @@ def train_command_scorer(corpus: Corpus) -> CommandScorer:
         parts = split_command(encode(line))
         jobs = [p.words for p in parts if p.words[0] not in GLUE and p.joint not in PIPES]
         for part in parts:
-            if kind == "show" or part.words[0] in GLUE:
-                examples.setdefault((tuple(part.words), "show"), fold)
-        if kind != "show" and len(jobs) == len(parts) == 1:
+            if part.words[0] in GLUE or kind == "show":
+                name = "glue" if part.words[0] in GLUE else kind
+                examples.setdefault((tuple(part.words), name), fold)
+        if kind != "show" and len(jobs) == 1 and parts[-1].joint not in PIPES:
             examples.setdefault((tuple(jobs[0]), kind), fold)
         elif kind != "show" and jobs:
             compounds.append((kind, [p.words for p in parts if p.words[0] not in GLUE], fold))
@@ -57,8 +60,8 @@ def train_command_scorer(corpus: Corpus) -> CommandScorer:
     def fit(skipped_fold: int) -> Heads:
         rows = [example for example, fold in examples.items() if fold != skipped_fold]
         matrix = columns.matrix(command_features(list(words)) for words, _ in rows)
-        targets = np.array([[float(kind == head) for head in KINDS] for _, kind in rows])
-        return fit_heads(KINDS, matrix, targets, np.ones(len(rows)), BUDGET)
+        targets = np.array([[float(kind == head) for head in HEADS] for _, kind in rows])
+        return fit_heads(HEADS, matrix, targets, np.ones(len(rows)), BUDGET)
 
     first = fit(FOLDS)
     for kind, candidates, fold in compounds:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from training.corpus import Line, Run
-from training.examples import BROAD
+from training.examples import BROAD, MISMATCH, finest_name
 from training.stock import MASKS, OPAQUE_COMMANDS, WORKING_KINDS, Stock
 from training.written import FAULTS
 from verdict_run.labels import LABEL_OF, RETRYABLE
@@ -43,13 +43,15 @@ def compositions(stock: Stock) -> Iterator[Run]:
     for run in stock.runs:
         if run.reason == "completed" and run.command and run.kind in WORKING_KINDS:
             yield from without_a_result(stock, run)
+        elif run.reason == "tests_failed" and MISMATCH in map(finest_name, run.lines):
+            yield from whose_fault(stock, run)
 
 
 def composed(
     stock: Stock, host: Run, lines: list[Line], reason: str, exit_code: int | None = 0
 ) -> Run:
     command = host.command
-    if not exit_code:
+    if command and not exit_code:
         command = f"{command}{stock.random.choice(('', '', ' 2>&1 | tail -20', *MASKS))}"
         exit_code = None if stock.chance(0.15) else 0
     streams = ([], lines) if "2>&1" not in str(command) and stock.chance(0.3) else (lines, [])
@@ -98,6 +100,17 @@ def in_the_middle(stock: Stock, cause: Line) -> Iterator[Run]:
         yield composed(stock, host, lines, "completed")
 
 
+def whose_fault(stock: Stock, run: Run) -> Iterator[Run]:
+    """Failed tests are blocked only if the environment caused them all."""
+    for _ in range(2):
+        blocker = stock.line("network", "network", *BROAD["blocker"])
+        instead = [blocker if finest_name(line) == MISMATCH else line for line in run.lines]
+        yield composed(stock, run, instead, blocker.name, run.exit_code)
+        place = stock.random.randint(0, len(run.lines) - 1)
+        beside = [*run.lines[:place], blocker, *run.lines[place:]]
+        yield composed(stock, run, beside, run.reason, run.exit_code)
+
+
 def without_a_result(stock: Stock, run: Run) -> Iterator[Run]:
     is_simple = not set("|;&<\n") & set(str(run.command))
     if stock.chance(0.4):
@@ -108,7 +121,7 @@ def without_a_result(stock: Stock, run: Run) -> Iterator[Run]:
         if run.kind != "request":  # curl's statuses have meanings.
             yield composed(stock, run, beginning(stock, run)[:3], "error", status)
     if run.kind == "test":
-        if is_simple and "test" in str(run.command) and stock.chance(0.4):
+        if is_simple and "test" in str(run.command):
             yield composed(stock, run, [], "no_evidence")
     elif stock.chance(0.6):
         command = stock.random.choice((run.command, run.command, *OPAQUE_COMMANDS))

@@ -1,12 +1,13 @@
 """What each line teaches the line scorer."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from training.corpus import Corpus, fold_of
+from training.corpus import Corpus, Line, fold_of
 from training.linear import Floats
 from training.written import LINE_CLASSES
 from verdict_run.labels import REASONS
@@ -18,7 +19,10 @@ BROAD = {
     "unproven": REASONS["unknown"],
 }
 NAMED_HEADS = tuple(name for name in LINE_CLASSES if name != "neutral")
-HEADS = (*NAMED_HEADS, *BROAD)
+# A failed test that compared values failed by the code's fault, whatever else it logged.
+MISMATCH = "mismatch"
+COMPARISON = re.compile(rb"(?i)assert|expect|\bwant|\bgot\b|actual|received|!=| == |not equal")
+HEADS = (*NAMED_HEADS, *BROAD, MISMATCH)
 GOOD_NEWS = ("passed", "done", "warning")
 # A line of a healthy run that nobody has labelled: not a fault, but maybe good news.
 HARMLESS = "harmless"
@@ -32,7 +36,7 @@ EXTRA_WEIGHT = 4.0
 @dataclass(frozen=True)
 class Example:
     shape: int
-    # A line class, or HARMLESS.
+    # A line class, MISMATCH or HARMLESS.
     name: str
     fold: int
     weight: float = 1.0
@@ -42,14 +46,20 @@ def target(name: str, head: str) -> float:
     """NaN where an example of this name says nothing about the head."""
     if name == HARMLESS and head in GOOD_NEWS:
         return np.nan
+    if name == MISMATCH and head != MISMATCH:
+        return target("tests_failed", head)
     return float(name == head or name in BROAD.get(head, ()))
+
+
+def finest_name(line: Line) -> str:
+    return MISMATCH if line.name == "tests_failed" and COMPARISON.search(line.text) else line.name
 
 
 def labelled_examples(corpus: Corpus, shape_of: dict[bytes, int]) -> Iterator[Example]:
     for line in corpus.lines:
-        yield Example(shape_of[line.text], line.name, fold_of(line.text))
+        yield Example(shape_of[line.text], finest_name(line), fold_of(line.text))
     for run in corpus.runs:
-        named = dict.fromkeys((shape_of[line.text], line.name) for line in run.lines if line.name)
+        named = dict.fromkeys((shape_of[x.text], finest_name(x)) for x in run.lines if x.name)
         causes = [pair for pair in named if pair[1] == run.reason][:CAUSES_PER_RUN]
         for shape, name in causes + [pair for pair in named if pair[1] != run.reason]:
             yield Example(shape, name, run.fold, EXTRA_WEIGHT if run.source == "extra" else 1)
@@ -73,7 +83,7 @@ def harmless_examples(
 
 def merge(examples: list[Example]) -> tuple[list[int], Floats, Floats]:
     """One row for each shape and name: a line that repeats counts for little more."""
-    labelled = {example.shape for example in examples if example.name in LINE_CLASSES}
+    labelled = {example.shape for example in examples if example.name != HARMLESS}
     weights: dict[tuple[int, str], list[float]] = defaultdict(list)
     for example in examples:
         outranked = example.name == HARMLESS and example.weight < 1 and example.shape in labelled

@@ -24,8 +24,9 @@ EPOCHS = 10
 PENALTY = 0.02
 # Inputs that name a filter or a status need many runs behind them, or they are learnt by heart.
 LEAST_RUNS = {"filter": 150, "fallback": 150, "exit": 25}
-FALSE_ALARM_COST = 3
-THRESHOLDS = np.arange(50, 96, 5) / 100
+# With calibrated probabilities, overruling pays from a doubt of cost / (cost + 1).
+FALSE_ALARM_COST = 4
+MIN_CONFIDENCE = FALSE_ALARM_COST / (FALSE_ALARM_COST + 1)
 EXTRA_REPEATS = 10
 
 Matrix = NDArray[np.float32]
@@ -48,8 +49,6 @@ class TrainedJudge:
     inputs: list[str]
     network: Network
     min_confidence: float
-    # For each case, the chance of each reason from a judge trained without its fold.
-    unseen_chances: Floats
 
 
 def choose_inputs(cases: list[Case]) -> list[str]:
@@ -91,14 +90,6 @@ def choose_temperature(logits: Floats, labels: NDArray[np.int64]) -> float:
     return float(min(np.arange(50, 201, 5) / 100, key=loss))
 
 
-def choose_threshold(doubts: Floats, healthy: NDArray[np.bool_]) -> float:
-    def cost(threshold: float) -> int:
-        alarms = doubts >= threshold
-        return int(FALSE_ALARM_COST * (alarms & healthy).sum() + (~alarms & ~healthy).sum())
-
-    return float(min(THRESHOLDS, key=cost))
-
-
 def train_judge(cases: list[Case], advance: Callable[[], None]) -> TrainedJudge:
     """Calls `advance` FOLDS + 1 times."""
     inputs = choose_inputs(cases)
@@ -118,13 +109,10 @@ def train_judge(cases: list[Case], advance: Callable[[], None]) -> TrainedJudge:
     logits[[bool(case.exit_code) for case in cases], REASON_ORDER.index("completed")] = -np.inf
 
     # Written runs are mostly traps, so only recorded ones tell how sure the judge may be.
-    originals = np.array([case.original and case.source != "transcript" for case in cases])
+    recorded = np.array([case.original and case.source != "transcript" for case in cases])
     labels = LABEL_MEMBERS.argmax(axis=1)[reasons]
-    temperature = choose_temperature(logits[originals], labels[originals])
-    chances = softmax(logits / temperature, axis=1)
-    exited_0 = originals & np.array([case.exit_code == 0 for case in cases])
-    threshold = choose_threshold(1 - chances[exited_0, 0], labels[exited_0] == 0)
+    temperature = choose_temperature(logits[recorded], labels[recorded])
     final = networks[FOLDS]
     final.output /= temperature
     final.output_biases /= temperature
-    return TrainedJudge(inputs, final, threshold, chances)
+    return TrainedJudge(inputs, final, MIN_CONFIDENCE)

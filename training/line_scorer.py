@@ -14,7 +14,7 @@ from verdict_run.model.scorer import Score
 from verdict_run.model.shapes import Shaper
 
 LONGEST_NGRAM = 3
-BUDGET = Budget(strength=2, features=33_000, entries=82_000)
+BUDGET = Budget(strength=2, features=35_000, entries=88_000)
 
 
 @dataclass

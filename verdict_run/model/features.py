@@ -69,6 +69,6 @@ def command_features(words: list[bytes]) -> set[int]:
     features += [b"word " + word for word in leading]
     features += [b"pair " + b" ".join(leading[at : at + 2]) for at in range(len(leading))]
     for place, word in enumerate(leading):
-        role = b"piece " if place else b"program piece "
+        role = b"text " if word.startswith(b"<") else b"piece " if place else b"program piece "
         features += [role + piece for piece in LETTERS.members(word)]
     return set(map(crc32, features))

@@ -7,7 +7,7 @@ from math import log1p
 from verdict_run.model.features import program_name
 from verdict_run.model.scorer import Score
 from verdict_run.model.shell import Part
-from verdict_run.model.tally import RECENT_LINES, Tally
+from verdict_run.model.tally import RECENT_LINES, SURE, Tally
 
 PIPES = (b"|", b"|&")
 # A line this far from the end of its stream counts half as an ending.
@@ -50,8 +50,10 @@ def command_inputs(parts: list[Part], scores: list[Score]) -> Inputs:
         for kind, chance in score:
             raise_to(inputs, f"{'piped' if part.joint in PIPES else 'kind'}:{kind}", chance)
         if part.joint not in PIPES:
-            only_shows = min(only_shows, dict(score).get("show", 0))
-            inputs["command:ends-showing"] = dict(score).get("show", 0)
+            shows, is_glue = dict(score).get("show", 0), dict(score).get("glue", 0)
+            only_shows = min(only_shows, max(shows, is_glue))
+            if is_glue < SURE:
+                inputs["command:ends-showing"] = shows
     inputs["command:only-shows"] = only_shows
     return inputs
 

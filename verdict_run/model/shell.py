@@ -86,6 +86,12 @@ def inline_script(words: list[bytes]) -> bytes | None:
     return None
 
 
+def shorten_text(word: bytes) -> bytes:
+    """Of quoted text only the first word, such as SELECT, tells the kind of job."""
+    pieces = word.split()
+    return word if len(pieces) == 1 else b"<text>" + b"".join(pieces[:1])
+
+
 def split_command(line: bytes, depth: int = 0) -> list[Part]:
     parts = []
     for part in scan(line[:MAX_COMMAND_BYTES]):
@@ -97,6 +103,5 @@ def split_command(line: bytes, depth: int = 0) -> list[Part]:
             inner[0].joint = part.joint
             parts += inner
         elif words and words[0] not in CLOSERS:
-            # Quoted prose, such as a commit message, says nothing of the kind of job.
-            parts.append(Part(part.joint, [w if len(w.split()) == 1 else b"<text>" for w in words]))
+            parts.append(Part(part.joint, list(map(shorten_text, words))))
     return parts[:MAX_PARTS]
