@@ -18,6 +18,21 @@ BARE_REGISTRY = re.compile(
     r"|rubygems|(?:proxy|sum)\.golang|docker|nodesource|packagist)\.(?:org|com|io)\b"
 )
 EMAIL = re.compile(r"\b[\w.+-]+@(?!example\.)(?:[a-z][\w-]*\.)+(?:com|org|net|io|de|fr|dev)\b")
+# A compiler flag or a colour code may touch the start of a path.
+PATH_START = r"(?<![\w.~-])(?:-[A-Za-z])?|\x1b\[[\d;]*m"
+PEOPLE = {
+    # Banners and help texts.
+    r"\bby [A-Z][a-z]+ [A-Z][a-z]+ and contributors": "by its contributors",
+    r"\bby [A-Z][a-z]+ [A-Z][a-z]+ et al\b": "by its authors",
+    r"\bCopyright [A-Z][a-z]+(?: van| von| de)? [A-Z][a-z]+(?= \d{4})": "Copyright its authors",
+    r"(?<=://)[\w-]+\.github\.io/jq\b": "example.org/jq",
+    # Test data that a failing or verbose test prints.
+    r"""(?<=["'])(Hi|Hello,?) (?!World)[A-Z][a-z]+\b""": r"\1 user1",
+    r"('(?:given|family)' => ')[A-Z][a-z]+": r"\1user1",
+    r"\b\d+ [A-Z][a-z]+ (?:Dr|St|Ave)\.": "1 Example St.",
+    r"(?<=file:/home/)[\w-]+": "dev",
+    r"\b\w+\.tumblr\.com\b": "blog.example.net",
+}
 
 
 def scrub(text: str, places: dict[str, str]) -> str:
@@ -27,18 +42,24 @@ def scrub(text: str, places: dict[str, str]) -> str:
         str(Path(__file__).parents[2]): "/opt/vrun",
         sys.base_prefix: "/usr/local",
         sys.prefix: "/opt/venv",
-        f"{Path.home()}/.": "/home/dev/.",
-        f"{Path.home()}/": "/home/dev/",
     }
     for real, shown in (*places.items(), *machine.items()):
         text = text.replace(real, shown)
+    text = re.sub(rf"({PATH_START}){re.escape(str(Path.home()))}/", r"\1/home/dev/", text)
     # A very short host name identifies nothing and is usually an ordinary word too.
     if len(hostname := socket.gethostname()) > 4:
         text = text.replace(hostname, "devbox")
     text = URL_HOST.sub(
         lambda host: "packages.example.org" if REGISTRY_WORDS.search(host[0]) else host[0], text
     )
-    return EMAIL.sub("dev@example.org", BARE_REGISTRY.sub("packages.example.org", text))
+    text = EMAIL.sub("dev@example.org", BARE_REGISTRY.sub("packages.example.org", text))
+    return without_people(text)
+
+
+def without_people(text: str) -> str:
+    for pattern, shown in PEOPLE.items():
+        text = re.sub(pattern, shown, text)
+    return text
 
 
 def shorten(text: str, limit: int = MAX_STREAM_CHARS) -> str:
