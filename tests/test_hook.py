@@ -32,7 +32,9 @@ def gemini(output, exit_code=0):
 def cursor(output, exit_code=0):
     if exit_code:
         return event("postToolUseFailure", "Shell", error_message=output, failure_type="error")
-    return event("postToolUse", "Shell", cwd="", tool_output=json.dumps({"exitCode": 0, "output": output}))
+    return event(
+        "postToolUse", "Shell", cwd="", tool_output=json.dumps({"exitCode": 0, "output": output})
+    )
 
 
 @pytest.fixture
@@ -107,7 +109,9 @@ def test_evidence_is_quoted_as_data(hook):
         claude(FAILED, backgroundTaskId="b1"),
         claude("", returnCodeInterpretation="No matches found"),
         claude(MISSING, 130) | {"is_interrupt": True},
-        event("AfterTool", "run_shell_command", tool_response={"llmContent": "Command was cancelled"}),
+        event(
+            "AfterTool", "run_shell_command", tool_response={"llmContent": "Command was cancelled"}
+        ),
     ],
 )
 def test_other_events_get_nothing(hook, payload):

@@ -121,9 +121,8 @@ def test_a_plain_run_loads_nothing_slow(shell, arguments):
     )
     launch(shell, report_on_exit, *arguments)
     loaded = {name.partition(".")[0] for name in (shell.folder / "loaded").read_text().split()}
-    cheap = "__future__ _bisect _struct bisect errno fcntl itertools math select struct verdict_run zlib"
-    assert "verdict_run" in loaded
-    assert loaded <= set(cheap.split())
+    cheap = "__future__ _bisect _struct bisect errno fcntl itertools math select struct zlib"
+    assert loaded - set(cheap.split()) == {"verdict_run"}
 
 
 def test_on_windows_vrun_says_so_and_verdict_works(shell):
@@ -144,7 +143,9 @@ def test_on_windows_vrun_says_so_and_verdict_works(shell):
 @pytest.mark.parametrize(("exit_code", "status"), [(0, 0), (7, 1)])
 def test_a_fault_in_the_classifier_costs_only_a_warning(shell, broken, exit_code, status):
     sabotage = f"from verdict_run.model.classify import Reading\nReading.{broken} = None"
-    done = launch(shell, sabotage, "--json-file", "r.json", "sh", "-c", f"echo hi; exit {exit_code}")
+    done = launch(
+        shell, sabotage, "--json-file", "r.json", "sh", "-c", f"echo hi; exit {exit_code}"
+    )
     assert (done.returncode, done.stdout) == (status, "hi\n")
     assert "warning: the classifier failed" in done.stderr
     assert shell.valid_result((shell.folder / "r.json").read_text())["decided_by"] == "process"

@@ -14,7 +14,17 @@ from verdict_run.model.weights import read_weights
 
 MODEL = Model(read_weights(None))
 CAUSE = b"ModuleNotFoundError: No module named 'yaml'"
-PIECES = (CAUSE, b"3 passed", b"FAIL", "✗ é".encode(), b"\n", b"\r\n", b"\r", b"\x1b[31m", b"\xff\xfe")
+PIECES = (
+    CAUSE,
+    b"3 passed",
+    b"FAIL",
+    "✗ é".encode(),
+    b"\n",
+    b"\r\n",
+    b"\r",
+    b"\x1b[31m",
+    b"\xff\xfe",
+)
 outputs = st.lists(st.sampled_from(PIECES) | st.binary(max_size=9), max_size=30).map(b"".join)
 
 

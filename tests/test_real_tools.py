@@ -40,6 +40,8 @@ def test_missing_command_is_blocked(shell):
 @pytest.mark.needs("cargo")
 @pytest.mark.parametrize(("source", "status"), [("", 3), ("#[test]\nfn adds() {}\n", 0)])
 def test_cargo_test(shell, source, status):
+    if shell.run("cargo", "--version").returncode:
+        pytest.skip("cargo has no toolchain")
     shell.write("Cargo.toml", '[package]\nname = "sums"\nversion = "0.1.0"\nedition = "2021"\n')
     shell.write("src/lib.rs", source)
     assert shell.vrun("cargo", "test", CARGO_NET_OFFLINE="true").returncode == status

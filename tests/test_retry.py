@@ -44,7 +44,9 @@ def test_only_retry_on_repeats_what_waiting_cannot_mend(shell, suite, outcome, o
 
 
 def test_a_second_try_reads_what_is_left_of_stdin(shell):
-    done = shell.vrun("--retry", "1", *QUICKLY, "sh", "-c", f"read a; echo $a; {REFUSE}", stdin="1\n2\n")
+    done = shell.vrun(
+        "--retry", "1", *QUICKLY, "sh", "-c", f"read a; echo $a; {REFUSE}", stdin="1\n2\n"
+    )
     assert (done.returncode, done.stdout) == (2, "1\n2\n")
 
 
@@ -91,4 +93,6 @@ def test_retry_after(output, seconds):
 
 
 def test_retry_after_a_future_date():
-    assert 60 < requested_wait_s(f"Retry-After: {formatdate(time.time() + 120, usegmt=True)}") <= 120
+    assert (
+        60 < requested_wait_s(f"Retry-After: {formatdate(time.time() + 120, usegmt=True)}") <= 120
+    )

@@ -53,7 +53,11 @@ def test_expect_sees_the_middle_of_a_huge_output_but_no_ignored_line(shell):
 def test_the_first_rule_that_applies_wins(shell, saved):
     shell.write(".vrun.toml", saved)
     result = shell.judged("echo", "audit", "found 2")
-    assert (result["reason"], result["decided_by"], result["confidence"]) == ("check_failed", "rule", 1)
+    assert (result["reason"], result["decided_by"], result["confidence"]) == (
+        "check_failed",
+        "rule",
+        1,
+    )
     assert result["evidence"] == [{"stream": "stdout", "line": 1, "text": "audit found 2"}]
     assert shell.judged("echo", "audit", "found 0")["reason"] == "environment"
     assert shell.judged("--no-config", "echo", "audit", "found 2")["decided_by"] == "model"

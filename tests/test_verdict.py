@@ -29,7 +29,9 @@ VARIANTS = {
     "Latin-1": LOG.encode("latin-1"),
     "colour": "".join(f"\x1b[1;31m{line}\x1b[m\x1b[K\n" for line in LINES).encode(),
     "links": LOG.replace("zlib.h", "\x1b]8;;file:///z\x1b\\zlib.h\x1b]8;;\x07").encode(),
-    "progress": "".join(f" 10% [#  ]\r 90% [## ]\r{line or ' '}\x1b[K\n" for line in LINES if line).encode(),
+    "progress": "".join(
+        f" 10% [#  ]\r 90% [## ]\r{line or ' '}\x1b[K\n" for line in LINES if line
+    ).encode(),
     "GitHub time": "".join(f"2031-02-03T04:05:06.7654321Z {line}\n" for line in LINES).encode(),
     "clock time": "".join(f"[04:05:06] {line}\n" for line in LINES).encode(),
     "date and time": "".join(f"2031-02-03 04:05:06,789 {line}\n" for line in LINES).encode(),

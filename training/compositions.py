@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from training.corpus import Line, Run
-from training.examples import BROAD, MISMATCH, finest_name
+from training.examples import BROAD, names_of
 from training.stock import MASKS, OPAQUE_COMMANDS, WORKING_KINDS, Stock
 from training.written import FAULTS
 from verdict_run.labels import LABEL_OF, RETRYABLE
@@ -31,6 +31,8 @@ STATUS_REASONS = {
     126: "permission",
     127: "missing_command",
 }
+# With -s, curl's status is all that it says.
+CURL_REASONS = {3: "bad_usage", 22: "http_error"} | dict.fromkeys((6, 7, 28, 35, 52, 56), "network")
 
 
 def compositions(stock: Stock) -> Iterator[Run]:
@@ -40,10 +42,12 @@ def compositions(stock: Stock) -> Iterator[Run]:
             yield harmless_twin(stock)
             if stock.chance(0.3):
                 yield from in_the_middle(stock, cause)
+            if reason in RETRYABLE and stock.retries and stock.chance(0.6):
+                yield from retried(stock, cause)
     for run in stock.runs:
         if run.reason == "completed" and run.command and run.kind in WORKING_KINDS:
             yield from without_a_result(stock, run)
-        elif run.reason == "tests_failed" and MISMATCH in map(finest_name, run.lines):
+        elif run.reason == "tests_failed" and any(map(is_mismatch, run.lines)):
             yield from whose_fault(stock, run)
 
 
@@ -76,13 +80,15 @@ def cut_off(stock: Stock, cause: Line, hidden: bool) -> Run:
 def harmless_twin(stock: Stock) -> Run:
     """Without these, the judge would learn that any faintly alarming line means trouble."""
     host = stock.healthy(*WORKING_KINDS)
-    ending = stock.line("passed") if host.kind == "test" else stock.line("done", "neutral", "warning")
+    ending = (
+        stock.line("passed") if host.kind == "test" else stock.line("done", "neutral", "warning")
+    )
     lines = [*beginning(stock, host), *stock.noise(3), ending, *stock.noise(2)]
     return composed(stock, host, lines, "completed")
 
 
 def in_the_middle(stock: Stock, cause: Line) -> Iterator[Run]:
-    """What follows a fault redeems it only if that is a passing suite, or a try that worked."""
+    """A passing suite redeems a fault that it logs. A job that merely goes on does not."""
 
     def with_cause(host: Run) -> list[Line]:
         place = stock.random.randint(0, len(host.lines) * 2 // 3)
@@ -94,17 +100,27 @@ def in_the_middle(stock: Stock, cause: Line) -> Iterator[Run]:
         kinds = KINDS_FOR_REASON.get(cause.name, ("script", "request", "edit"))
         host = stock.healthy(*kinds)
         yield composed(stock, host, with_cause(host), cause.name)
-    if cause.name in RETRYABLE and stock.retries:
-        host = stock.healthy("install", "request", "script")
-        lines = [cause, stock.random.choice(stock.retries), *host.lines, stock.line("done")]
-        yield composed(stock, host, lines, "completed")
+
+
+def retried(stock: Stock, cause: Line) -> Iterator[Run]:
+    """The same first tries, before one that works and before giving up."""
+    host = stock.healthy("install", "request", "script")
+    tries = [cause] * stock.chance(0.7) + stock.random.choices(stock.retries, k=2)
+    if stock.chance(0.3):
+        host, tries = replace(host, command=f"{host.command} --retry 3"), [cause, cause]
+    yield composed(stock, host, [*tries, *host.lines, stock.line("done")], "completed")
+    yield composed(stock, host, [*tries, cause], cause.name, stock.random.choice((0, 1)))
+
+
+def is_mismatch(line: Line) -> bool:
+    return "mismatch" in names_of(line)
 
 
 def whose_fault(stock: Stock, run: Run) -> Iterator[Run]:
     """Failed tests are blocked only if the environment caused them all."""
     for _ in range(2):
         blocker = stock.line("network", "network", *BROAD["blocker"])
-        instead = [blocker if finest_name(line) == MISMATCH else line for line in run.lines]
+        instead = [blocker if is_mismatch(line) else line for line in run.lines]
         yield composed(stock, run, instead, blocker.name, run.exit_code)
         place = stock.random.randint(0, len(run.lines) - 1)
         beside = [*run.lines[:place], blocker, *run.lines[place:]]
@@ -116,10 +132,13 @@ def without_a_result(stock: Stock, run: Run) -> Iterator[Run]:
     if stock.chance(0.4):
         status, reason = stock.random.choice(list(STATUS_REASONS.items()))
         yield composed(stock, run, beginning(stock, run), reason, status)
-    if stock.chance(0.3):
-        status = stock.random.choice((1, 2, stock.random.randint(3, 99), 255))
-        if run.kind != "request":  # curl's statuses have meanings.
-            yield composed(stock, run, beginning(stock, run)[:3], "error", status)
+    status, reason = stock.random.choice(list(CURL_REASONS.items()))
+    if str(run.command).startswith("curl "):
+        yield from (composed(stock, run, [], reason, status) for _ in range(4))
+        yield composed(stock, run, [], "network", 7)
+    elif run.kind != "request" and stock.chance(0.4):
+        status = stock.random.choice((1, 2, status, stock.random.randint(3, 99), 255))
+        yield composed(stock, run, beginning(stock, run)[:3], "error", status)
     if run.kind == "test":
         if is_simple and "test" in str(run.command):
             yield composed(stock, run, [], "no_evidence")

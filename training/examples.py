@@ -10,7 +10,7 @@ import numpy as np
 from training.corpus import Corpus, Line, fold_of
 from training.linear import Floats
 from training.written import LINE_CLASSES
-from verdict_run.labels import REASONS
+from verdict_run.labels import REASONS, RETRYABLE
 
 # Broad classes learn from all their members' lines, so they notice faults that no reason fits.
 BROAD = {
@@ -19,13 +19,22 @@ BROAD = {
     "unproven": REASONS["unknown"],
 }
 NAMED_HEADS = tuple(name for name in LINE_CLASSES if name != "neutral")
-# A failed test that compared values failed by the code's fault, whatever else it logged.
-MISMATCH = "mismatch"
-COMPARISON = re.compile(rb"(?i)assert|expect|\bwant|\bgot\b|actual|received|!=| == |not equal")
-HEADS = (*NAMED_HEADS, *BROAD, MISMATCH)
-GOOD_NEWS = ("passed", "done", "warning")
+# Classes that need no labels of their own: they mark the lines of certain classes by wording.
+TRAITS = {
+    # A test that compared values failed by the code's fault, whatever else it logged.
+    "mismatch": (
+        ("tests_failed",),
+        re.compile(rb"(?i)assert|expect|\bwant|\bgot\b|actual|received|!=| == |not equal"),
+    ),
+    "retrying": (
+        ("warning", "neutral", "error", *RETRYABLE),
+        re.compile(rb"(?i)\bretrying|will retry|(attempt|\btry|\bretry) #?\d|tr(y|ies) left"),
+    ),
+}
+HEADS = (*NAMED_HEADS, *BROAD, *TRAITS)
+GOOD_NEWS = ("passed", "done", "warning", "retrying")
 # A line of a healthy run that nobody has labelled: not a fault, but maybe good news.
-HARMLESS = "harmless"
+HARMLESS = ("harmless",)
 HARMLESS_WEIGHT = 0.5
 # Healthy runs do log real errors and skips; lines that look this much like one stay unlabelled.
 SUSPICIOUS = 0.7
@@ -36,33 +45,36 @@ EXTRA_WEIGHT = 4.0
 @dataclass(frozen=True)
 class Example:
     shape: int
-    # A line class, MISMATCH or HARMLESS.
-    name: str
+    # A line class and its traits, or HARMLESS.
+    names: tuple[str, ...]
     fold: int
     weight: float = 1.0
 
 
-def target(name: str, head: str) -> float:
-    """NaN where an example of this name says nothing about the head."""
-    if name == HARMLESS and head in GOOD_NEWS:
+def target(names: tuple[str, ...], head: str) -> float:
+    """NaN where an example with these names says nothing about the head."""
+    if names == HARMLESS and head in GOOD_NEWS:
         return np.nan
-    if name == MISMATCH and head != MISMATCH:
-        return target("tests_failed", head)
-    return float(name == head or name in BROAD.get(head, ()))
+    return float(head in names or names[0] in BROAD.get(head, ()))
 
 
-def finest_name(line: Line) -> str:
-    return MISMATCH if line.name == "tests_failed" and COMPARISON.search(line.text) else line.name
+def names_of(line: Line) -> tuple[str, ...]:
+    traits = (
+        trait
+        for trait, (classes, wording) in TRAITS.items()
+        if line.name in classes and wording.search(line.text)
+    )
+    return (line.name, *traits)
 
 
 def labelled_examples(corpus: Corpus, shape_of: dict[bytes, int]) -> Iterator[Example]:
     for line in corpus.lines:
-        yield Example(shape_of[line.text], finest_name(line), fold_of(line.text))
+        yield Example(shape_of[line.text], names_of(line), fold_of(line.text))
     for run in corpus.runs:
-        named = dict.fromkeys((shape_of[x.text], finest_name(x)) for x in run.lines if x.name)
-        causes = [pair for pair in named if pair[1] == run.reason][:CAUSES_PER_RUN]
-        for shape, name in causes + [pair for pair in named if pair[1] != run.reason]:
-            yield Example(shape, name, run.fold, EXTRA_WEIGHT if run.source == "extra" else 1)
+        named = dict.fromkeys((shape_of[x.text], names_of(x)) for x in run.lines if x.name)
+        causes = [pair for pair in named if run.reason in pair[1]][:CAUSES_PER_RUN]
+        for shape, names in causes + [pair for pair in named if run.reason not in pair[1]]:
+            yield Example(shape, names, run.fold, EXTRA_WEIGHT if run.source == "extra" else 1)
 
 
 def harmless_examples(
@@ -82,16 +94,15 @@ def harmless_examples(
 
 
 def merge(examples: list[Example]) -> tuple[list[int], Floats, Floats]:
-    """One row for each shape and name: a line that repeats counts for little more."""
-    labelled = {example.shape for example in examples if example.name != HARMLESS}
-    weights: dict[tuple[int, str], list[float]] = defaultdict(list)
+    """One row for each shape and class: a line that repeats counts for little more."""
+    labelled = {example.shape for example in examples if example.names != HARMLESS}
+    weights: dict[tuple[int, tuple[str, ...]], list[float]] = defaultdict(list)
     for example in examples:
-        outranked = example.name == HARMLESS and example.weight < 1 and example.shape in labelled
-        if not outranked:
-            weights[example.shape, example.name].append(example.weight)
-    targets = {name: [target(name, head) for head in HEADS] for name in {n for _, n in weights}}
+        if example.weight > HARMLESS_WEIGHT or example.shape not in labelled:
+            weights[example.shape, example.names].append(example.weight)
+    targets = {names: [target(names, head) for head in HEADS] for names in {n for _, n in weights}}
     return (
         [shape for shape, _ in weights],
-        np.array([targets[name] for _, name in weights]),
+        np.array([targets[names] for _, names in weights]),
         np.array([max(each) * min(len(each), 9) ** 0.5 for each in weights.values()]),
     )

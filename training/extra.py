@@ -39,7 +39,7 @@ def guess_causes(run: Run, healthy: set[bytes]) -> Run:
 
 
 def load_extra(paths: tuple[str, ...]) -> list[Run]:
-    runs = []
+    runs: list[Run] = []
     for path in paths:
         lines = list(numbered_lines(path))
         if not lines:

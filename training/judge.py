@@ -96,7 +96,9 @@ def train_judge(cases: list[Case], advance: Callable[[], None]) -> TrainedJudge:
     matrix = to_matrix(cases, inputs)
     reasons = np.array([REASON_ORDER.index(case.reason) for case in cases])
     folds = np.array([case.fold for case in cases])
-    repeats = np.array([EXTRA_REPEATS if c.source == "extra" else 1 + 2 * c.original for c in cases])
+    repeats = np.array(
+        [EXTRA_REPEATS if c.source == "extra" else 1 + 2 * c.original for c in cases]
+    )
     subsets = (np.repeat(np.arange(len(cases)), repeats * (folds != f)) for f in range(FOLDS + 1))
     networks = []
     tasks = (delayed(fit_network)(matrix[rows], reasons[rows]) for rows in subsets)

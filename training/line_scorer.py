@@ -14,7 +14,7 @@ from verdict_run.model.scorer import Score
 from verdict_run.model.shapes import Shaper
 
 LONGEST_NGRAM = 3
-BUDGET = Budget(strength=2, features=35_000, entries=88_000)
+BUDGET = Budget(strength=2, features=34_000, entries=87_000)
 
 
 @dataclass
@@ -38,7 +38,9 @@ def train_line_scorer(corpus: Corpus, advance: Callable[[], None]) -> LineScorer
     )
     shaper = Shaper(vocabulary)
     shapes: dict[bytes, int] = {}
-    texts = (line.text for lines in (corpus.lines, *(r.lines for r in corpus.runs)) for line in lines)
+    texts = (
+        line.text for lines in (corpus.lines, *(r.lines for r in corpus.runs)) for line in lines
+    )
     shape_of = {t: shapes.setdefault(shaper.shape(t), len(shapes)) for t in dict.fromkeys(texts)}
     features = [line_features(shape, LONGEST_NGRAM) for shape in shapes]
     taught = {shape_of[t] for run in corpus.runs if run.source == "extra" for t, _ in run.lines}

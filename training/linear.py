@@ -80,7 +80,12 @@ def fit_head(
     if len(set(target[known])) < 2 or not matrix.shape[1]:
         return np.zeros(matrix.shape[1]), ABSENT_CLASS_BIAS
     regression = LogisticRegression(
-        C=strength, solver="liblinear", dual=True, max_iter=PASSES, intercept_scaling=2, random_state=0
+        C=strength,
+        solver="liblinear",
+        dual=True,
+        max_iter=PASSES,
+        intercept_scaling=2,
+        random_state=0,
     )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from training.corpus import Corpus, Line, Run, fold_of
+from training.examples import names_of
 
 WORKING_KINDS = ("test", "build", "check", "install", "request", "script", "edit")
 MASKS = (" || true", "; true", " 2>&1 | tee out.log", " 2>&1 | cat", " || :")
@@ -25,7 +26,8 @@ class Stock:
         for line in corpus.lines:
             if fold_of(line.text) == fold:
                 self.lines[line.name].append(line)
-        self.retries = [line for line in self.lines["warning"] if b"retry" in line.text.lower()]
+        told = (line for run in self.runs for line in run.lines if run.reason == "completed")
+        self.retries = [x for x in (*self.lines["warning"], *told) if "retrying" in names_of(x)]
 
     def chance(self, share: float) -> bool:
         return self.random.random() < share

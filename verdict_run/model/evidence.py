@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 MAX_TEXT_CHARS = 500
 FAINTEST_CAUSE = 0.15
-SECRETS = r"(://[^\s/:@]*:)(?![0-9]+/)\S+(?=@)|(\bbearer +)(?![a-z]{1,14}\b(?![-.=]\w))[\w.~+/=-]+"
+SECRETS = (
+    r"(://[^\s/:@]*:)(?![0-9]+/)\S+(?=@)|(\bbearer +)(?!(?:token|realm|error|auth)\b)[\w.~+/=-]+"
+)
 
 
 def mask_secrets(text: str) -> str:

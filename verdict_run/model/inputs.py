@@ -47,6 +47,8 @@ def command_inputs(parts: list[Part], scores: list[Score]) -> Inputs:
             inputs["redirect:stdout"] = 1
         if b"2>/dev/null" in part.words:
             inputs["redirect:stderr"] = 1
+        if any(b"retr" in word for word in part.words):
+            inputs["command:retries"] = 1
         for kind, chance in score:
             raise_to(inputs, f"{'piped' if part.joint in PIPES else 'kind'}:{kind}", chance)
         if part.joint not in PIPES:

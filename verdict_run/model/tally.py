@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from verdict_run.model.features import program_name
 from verdict_run.model.scorer import Score
 
 SURE = 0.5
@@ -75,7 +74,8 @@ class Tally:
     def _note_own(self, lines: list[bytes], scores: list[Score | None]) -> None:
         for line, score in zip(lines, scores, strict=True):
             speaker, colon, _ = line[:OWN_NAME_BYTES].partition(b": ")
-            if score and colon and program_name(speaker.rpartition(b" ")[2]) in self._programs:
+            speaker = speaker.rpartition(b" ")[2].rpartition(b"/")[2]
+            if score and colon and speaker in self._programs:
                 keep_strongest(self.own, score)
 
     def _remember(self, score: Score, number: int, text: bytes) -> None:

@@ -9,7 +9,7 @@ const MAX_TEXT_CHARS = 500;
 const FAINTEST_CAUSE = 0.15;
 // ` \t-\r` is Python's `\s` under `re.ASCII`.
 const SECRETS =
-  /(:\/\/[^ \t-\r/:@]*:)(?![0-9]+\/)[^ \t-\r]+(?=@)|(\bbearer +)(?![a-z]{1,14}\b(?![-.=]\w))[\w.~+/=-]+/gi;
+  /(:\/\/[^ \t-\r/:@]*:)(?![0-9]+\/)[^ \t-\r]+(?=@)|(\bbearer +)(?!(?:token|realm|error|auth)\b)[\w.~+/=-]+/gi;
 
 function mask_secrets(text) {
   return text.replace(SECRETS, "$1$2***");

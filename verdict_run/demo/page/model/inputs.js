@@ -35,6 +35,7 @@ export function command_inputs(parts, scores) {
       inputs["redirect:stdout"] = 1;
     }
     if (part.words.includes("2>/dev/null")) inputs["redirect:stderr"] = 1;
+    if (part.words.some((word) => word.includes("retr"))) inputs["command:retries"] = 1;
     for (const [kind, chance] of score) {
       raise_to(inputs, `${PIPES.includes(part.joint) ? "piped" : "kind"}:${kind}`, chance);
     }

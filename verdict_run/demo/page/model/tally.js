@@ -1,7 +1,6 @@
 // What one stream's lines have said so far, in a size that does not grow with the stream.
 
 import { partition, rpartition } from "./builtins.js";
-import { program_name } from "./features.js";
 
 export const SURE = 0.5;
 const CONVINCING = 0.7;
@@ -69,7 +68,7 @@ export class Tally {
   _note_own(lines, scores) {
     for (const [at, score] of scores.entries()) {
       const [speaker, colon] = partition(lines[at].slice(0, OWN_NAME_BYTES), ": ");
-      if (score && colon && this._programs.has(program_name(rpartition(speaker, " ")[2]))) {
+      if (score && colon && this._programs.has(rpartition(rpartition(speaker, " ")[2], "/")[2])) {
         keep_strongest(this.own, score);
       }
     }
