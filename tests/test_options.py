@@ -121,7 +121,7 @@ def test_a_plain_run_loads_nothing_slow(shell, arguments):
     )
     launch(shell, report_on_exit, *arguments)
     loaded = {name.partition(".")[0] for name in (shell.folder / "loaded").read_text().split()}
-    cheap = "__future__ _bisect _struct bisect errno fcntl itertools math select struct zlib"
+    cheap = "__future__ _bisect _struct bisect errno fcntl gc itertools math select struct zlib"
     assert loaded - set(cheap.split()) == {"verdict_run"}
 
 

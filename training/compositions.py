@@ -40,6 +40,8 @@ def compositions(stock: Stock) -> Iterator[Run]:
         for cause in stock.lines[reason]:
             yield from (cut_off(stock, cause, hidden) for hidden in (False, True))
             yield harmless_twin(stock)
+            if reason in BROAD["fault"] and stock.chance(0.1):
+                yield flood(stock, cause)
             if stock.chance(0.3):
                 yield from in_the_middle(stock, cause)
             if reason in RETRYABLE and stock.retries and stock.chance(0.6):
@@ -75,6 +77,16 @@ def cut_off(stock: Stock, cause: Line, hidden: bool) -> Run:
         lines += [stock.line("wrapup")] if stock.chance(0.3) else []
     hidden = hidden or cause.name in ("dry_run", "pending", "skipped")
     return composed(stock, host, lines, cause.name, 0 if hidden else stock.random.choice((1, 1, 2)))
+
+
+def flood(stock: Stock, cause: Line) -> Run:
+    """Little but faults, as a broken build prints or `| grep error` leaves."""
+    host = stock.healthy(*KINDS_FOR_REASON.get(cause.name, WORKING_KINDS))
+    faults = [cause, *(stock.line(cause.name) for _ in range(stock.random.randint(0, 4)))]
+    lines = stock.random.choices(faults, k=stock.random.choice((5, 20, 100, 1000)))
+    if stock.chance(0.4):
+        host = replace(host, command=f"{host.command} 2>&1 | grep error | head -{len(lines)}")
+    return composed(stock, host, lines + stock.noise(2), cause.name)
 
 
 def harmless_twin(stock: Stock) -> Run:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 
 def main() -> NoReturn:
+    # vrun makes almost no cycles, and each collection would walk the model's large tables.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:]
     try:
         settings = read_command_line(arguments)

@@ -90,9 +90,7 @@ class Stream:
             else:
                 dropped += 1
             self._tail_bytes -= len(oldest)
-            # `replace` finds newlines with memchr: 0.55 s for 1 GB, where `count` takes 0.93 s.
-            newlines = len(oldest) - len(oldest.replace(b"\n", b""))
-            self._skipped_lines = (self._skipped_lines or 0) + newlines
+            self._skipped_lines = (self._skipped_lines or 0) + oldest.count(b"\n")
         del self._tail[:dropped]
 
 
