@@ -44,6 +44,8 @@ def compositions(stock: Stock) -> Iterator[Run]:
                 yield flood(stock, cause)
             if stock.chance(0.3):
                 yield from in_the_middle(stock, cause)
+            if reason in ("no_tests", "skipped") and stock.cheers:
+                yield from cheered_on(stock, cause)
             if reason in RETRYABLE and stock.retries and stock.chance(0.6):
                 yield from retried(stock, cause)
     for run in stock.runs:
@@ -87,6 +89,19 @@ def flood(stock: Stock, cause: Line) -> Run:
     if stock.chance(0.4):
         host = replace(host, command=f"{host.command} 2>&1 | grep error | head -{len(lines)}")
     return composed(stock, host, lines + stock.noise(2), cause.name)
+
+
+def cheered_on(stock: Stock, cause: Line) -> Iterator[Run]:
+    """Nothing ran, whatever the last line says; unless another part did run."""
+    suite = stock.healthy("test")
+    for _ in range(2):
+        lines = [*stock.noise(2), cause, stock.random.choice(stock.cheers)]
+        yield composed(stock, suite, lines, cause.name)
+    if any(line.name == "passed" for line in suite.lines):
+        place = stock.random.randint(0, len(suite.lines) - 1)
+        yield composed(
+            stock, suite, [*suite.lines[:place], cause, *suite.lines[place:]], "completed"
+        )
 
 
 def harmless_twin(stock: Stock) -> Run:

@@ -26,13 +26,18 @@ TRAITS = {
         ("tests_failed",),
         re.compile(rb"(?i)assert|expect|\bwant|\bgot\b|actual|received|!=| == |not equal"),
     ),
+    # Unlike a bare `OK`, a count of passes shows that something ran.
+    "counted": (
+        ("passed",),
+        re.compile(rb"(?i)[1-9]\d* (pass|test|example|spec|run)|(pass|run|tests)\w*[:= ]+[1-9]"),
+    ),
     "retrying": (
         ("warning", "neutral", "error", *RETRYABLE),
         re.compile(rb"(?i)\bretrying|will retry|(attempt|\btry|\bretry) #?\d|tr(y|ies) left"),
     ),
 }
 HEADS = (*NAMED_HEADS, *BROAD, *TRAITS)
-GOOD_NEWS = ("passed", "done", "warning", "retrying")
+GOOD_NEWS = ("passed", "done", "warning", "counted", "retrying")
 # A line of a healthy run that nobody has labelled: not a fault, but maybe good news.
 HARMLESS = ("harmless",)
 HARMLESS_WEIGHT = 0.5

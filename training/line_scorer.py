@@ -14,7 +14,7 @@ from verdict_run.model.scorer import Score
 from verdict_run.model.shapes import Shaper
 
 LONGEST_NGRAM = 3
-BUDGET = Budget(strength=2, features=34_000, entries=87_000)
+BUDGET = Budget(strength=2, features=33_500, entries=87_000)
 
 
 @dataclass

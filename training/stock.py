@@ -1,6 +1,7 @@
 """Runs and written lines to draw on at random."""
 
 import random
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -9,6 +10,8 @@ from training.examples import names_of
 
 WORKING_KINDS = ("test", "build", "check", "install", "request", "script", "edit")
 MASKS = (" || true", "; true", " 2>&1 | tee out.log", " 2>&1 | cat", " || :")
+# Good news that names and counts nothing, such as `OK` or `BUILD SUCCESS`.
+CHEER = re.compile(rb"(?i)(\[\w+\] )?\W*(build |result: )?(ok|pass|success|done)\w*\W*")
 OPAQUE_COMMANDS = ("make", "./run.sh", "make all", "bash ci.sh", "./scripts/ci", "npm run ci")
 
 
@@ -28,12 +31,16 @@ class Stock:
                 self.lines[line.name].append(line)
         told = (line for run in self.runs for line in run.lines if run.reason == "completed")
         self.retries = [x for x in (*self.lines["warning"], *told) if "retrying" in names_of(x)]
+        good_news = (x for run in self.runs for x in run.lines if x.name in ("passed", "done"))
+        self.cheers = [line for line in good_news if CHEER.fullmatch(line.text.strip())]
 
     def chance(self, share: float) -> bool:
         return self.random.random() < share
 
     def healthy(self, *kinds: str) -> Run:
-        return self.random.choice(self._healthy[self.random.choice(kinds)])
+        # A small share of the data may lack a kind.
+        at_hand = [kind for kind in kinds if kind in self._healthy] or sorted(self._healthy)
+        return self.random.choice(self._healthy[self.random.choice(at_hand)])
 
     def line(self, *names: str) -> Line:
         return self.random.choice(self.lines[self.random.choice(names)])
