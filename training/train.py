@@ -26,17 +26,18 @@ MODEL_NAME = "verdict-q8 1"
 
 
 def describe_corpus(corpus: Corpus) -> dict[str, Any]:
+    projects = {run.group for run in corpus.runs if run.source == "project"}
     told = [line for run in corpus.runs if run.source == "transcript" for line in run.lines]
     return {
         "runs": dict(Counter(run.source for run in corpus.runs)),
-        "projects": len({run.group for run in corpus.runs if run.source == "project"}),
+        "projects": len(projects),
         "scenario_tools": len({run.tool for run in corpus.runs if run.source == "scenario"}),
         "written_lines": len({line.text for line in corpus.lines + told}),
         "written_commands": len(
             {line for _, line in corpus.commands}
             | {run.command for run in corpus.runs if run.source == "transcript" and run.command}
         ),
-        "held_out_projects": len({t["project"] for t in corpus.held_out if "project" in t}),
+        "held_out_projects": len({t.get("project") for t in corpus.held_out} - {None} - projects),
         "held_out_tools": len({t["tool"] for t in corpus.held_out if "project" not in t}),
     }
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import struct
-import sys
-from bisect import bisect_left
 from itertools import accumulate
 from math import exp
 
 from verdict_run.model.features import length_scale
+from verdict_run.model.hashes import Hashes
 from verdict_run.model.weights import Weights
 
 # Classes below this logit (about 5%) are left out of a score.
@@ -20,15 +19,6 @@ BLOCK = 64
 Score = tuple[tuple[str, float], ...]
 
 
-def sorted_hashes(planes: bytes) -> list[int]:
-    """Stored as the gaps between them: all the lowest bytes first, which compresses best."""
-    count = len(planes) // 4
-    gaps = bytearray(len(planes))
-    for plane, byte in enumerate(range(4) if sys.byteorder == "little" else range(3, -1, -1)):
-        gaps[byte::4] = planes[plane * count : (plane + 1) * count]
-    return list(accumulate(memoryview(gaps).cast("I")))
-
-
 class Rows(dict[int, int]):
     """Each feature's weights as one integer with a lane for each class, built on first use.
 
@@ -36,8 +26,7 @@ class Rows(dict[int, int]):
     """
 
     def __init__(self, weights: Weights, name: str) -> None:
-        self._hashes = sorted_hashes(weights.section(f"{name}.gaps"))
-        self.features = frozenset(self._hashes)
+        self.features = Hashes(weights.section(f"{name}.gaps"))
         counts = self._counts = weights.section(f"{name}.counts")
         blocks = (counts[at : at + BLOCK] for at in range(0, len(counts), BLOCK))
         self._block_starts = list(accumulate(map(sum, blocks), initial=0))
@@ -45,7 +34,7 @@ class Rows(dict[int, int]):
         self._values = memoryview(weights.section(f"{name}.values")).cast("b")
 
     def __missing__(self, feature: int) -> int:
-        place = bisect_left(self._hashes, feature)
+        place = self.features.place(feature)
         block, rest = divmod(place, BLOCK)
         start = self._block_starts[block] + sum(self._counts[place - rest : place])
         end = start + self._counts[place]
@@ -68,7 +57,7 @@ class Scorer:
         self._signs = int.from_bytes(b"\0\0\0\x80" * len(self.classes), "little")
 
     def score(self, features: set[int]) -> Score:
-        packed = sum(map(self._rows.__getitem__, self.features & features), self._signs)
+        packed = sum(map(self._rows.__getitem__, self.features.among(features)), self._signs)
         sums = self._lanes.unpack((packed ^ self._signs).to_bytes(self._lanes.size, "little"))
         step = self._step * length_scale(len(features))
         return tuple(

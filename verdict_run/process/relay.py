@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 _USUAL_PIPE_BYTES = 64 * 1024
 _BUSY_PIPE_BYTES = 1024 * 1024  # the most that Linux allows by default
-_BUSY_READ_BYTES = 256 * 1024
 _STREAM_NAMES = {1: "stdout", 2: "stderr"}
 
 
@@ -106,7 +105,7 @@ class Channel:
         elif data and len(data) == self._read_bytes == _USUAL_PIPE_BYTES:
             # Only now, because large pipes count against a limit for all of the user's processes.
             _enlarge_pipe(self.source)
-            self._read_bytes = _BUSY_READ_BYTES
+            self._read_bytes = _BUSY_PIPE_BYTES
         return data
 
     def _hand_on(self, data: bytes) -> None:
