@@ -1,7 +1,6 @@
 """Bring the docs in line with the results in bench/: redraw the plots and rewrite the tables."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +90,8 @@ def speed_table(speed: dict[str, Any]) -> str:
 
 
 def fill(page: str, name: str, text: str) -> str:
-    return re.sub(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", lambda _: text + "\n", page)
+    before, start, rest = page.partition(f"<!-- {name} -->\n")
+    return f"{before}{start}{text}\n{rest[rest.index('<!-- end -->') :]}"
 
 
 def main() -> None:

@@ -16,7 +16,10 @@ from hypothesis import settings
 from verdict_run import Verdict
 
 ROOT = Path(__file__).parents[1]
-BIN = Path(sys.executable).parent
+BIN = str(Path(sys.executable).parent)
+# The install tests name another copy of vrun to put first.
+if "VRUN_TEST_BIN" in os.environ:
+    BIN = os.environ["VRUN_TEST_BIN"] + os.pathsep + BIN
 SCHEMA = jsonschema.Draft202012Validator(
     json.loads((ROOT / "verdict_run/result.schema.json").read_text())
 )

@@ -84,6 +84,13 @@ def test_vrun_judges_a_command(user):
     assert (result["status"], result["reason"], result["decided_by"]) == (75, "network", "model")
 
 
+def test_the_real_tools_get_their_verdicts(prefix):
+    env = os.environ | {"VRUN_TEST_BIN": str(prefix / "bin")}
+    argv = [sys.executable, "-m", "pytest", "-q", "tests/test_real_tools.py"]
+    done = subprocess.run(argv, cwd=ROOT, env=env, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout
+
+
 def test_verdict_judges_a_log(user):
     status, [result] = user.verdicts("--command", "pytest", stdin="no tests ran in 0.01s\n")
     assert (status, result["reason"]) == (0, "no_tests")
