@@ -85,6 +85,15 @@ def test_bad_input_gets_one_line_before_the_child_starts(shell, options, cause):
     assert not (shell.folder / "ran").exists()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["vrun --help", "verdict --help", "verdict completions zsh"])
+def test_help_that_cannot_be_written(shell, command):
+    done = shell.sh(f"{command} >/dev/full")
+    [line] = done.stderr.splitlines()
+    assert "No space left" in line
+    assert done.returncode == 125
+
+
 def test_no_command(shell):
     done = shell.vrun()
     assert done.returncode == 125

@@ -8,7 +8,7 @@ import click
 
 from verdict_run import __version__
 from verdict_run.cli.options import OPTIONS, Option, Settings
-from verdict_run.errors import UserError
+from verdict_run.errors import UserError, cannot
 
 DESCRIPTION = """Run COMMAND, read its output, and exit by what really happened.
 
@@ -82,6 +82,8 @@ def parse(arguments: list[str]) -> Settings | None:
         ) from None
     except click.ClickException as error:
         raise UserError(error.format_message()) from None
+    except OSError as error:
+        raise cannot("write to", "stdout", error) from None
 
 
 def asks_for_json(arguments: list[str]) -> bool:

@@ -127,6 +127,8 @@ def run(arguments: list[str]) -> int:
         return cli.main(arguments, "verdict", standalone_mode=False) or 0
     except click.ClickException as error:
         raise UserError(" ".join(error.format_message().split())) from None
+    except OSError as error:
+        raise UserError(error.strerror or str(error)) from None
     except click.Abort:
         return 130
 
@@ -148,4 +150,5 @@ def main() -> NoReturn:
         sys.exit(run_hook(arguments) if is_hook or arguments[:1] == ["hook"] else run(arguments))
     except UserError as error:
         say(str(error), "verdict")
-        sys.exit(OWN_ERROR_STATUS)
+        # An ordinary exit would try again to flush output that could not be written.
+        os._exit(OWN_ERROR_STATUS)
