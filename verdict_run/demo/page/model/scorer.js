@@ -2,17 +2,9 @@
 
 import { accumulate } from "./builtins.js";
 import { length_scale } from "./features.js";
+import { running_sums } from "./hashes.js";
 
 const FAINTEST_LOGIT = -3.0;
-
-function sorted_hashes(planes) {
-  const count = planes.length / 4;
-  const gaps = new Uint32Array(count);
-  for (let byte = 0; byte < 4; byte++) {
-    for (let at = 0; at < count; at++) gaps[at] |= planes[byte * count + at] << (8 * byte);
-  }
-  return accumulate(gaps);
-}
 
 /**
  * Python packs each row into one big integer; here a plain loop is faster.
@@ -20,7 +12,7 @@ function sorted_hashes(planes) {
  */
 class Rows {
   constructor(weights, name) {
-    const hashes = sorted_hashes(new Uint8Array(weights.section(`${name}.gaps`)));
+    const hashes = running_sums(new Uint8Array(weights.section(`${name}.gaps`)));
     this.places = new Map(hashes.map((hash, at) => [hash, at]));
     this._starts = [0, ...accumulate(new Uint8Array(weights.section(`${name}.counts`)))];
     this._classes = new Uint8Array(weights.section(`${name}.classes`));
